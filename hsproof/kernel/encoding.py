@@ -1,0 +1,94 @@
+"""Certificates as JSON, read strictly.
+
+An exact number is a JSON integer or a string, "-12" or "11/16". Integers from 2^53 up are written
+as strings, because many JSON readers round them.
+"""
+
+import json
+import re
+from typing import Any, NoReturn
+
+import msgspec
+import numpy as np
+from flint import fmpq, fmpz
+
+from hsproof.kernel.errors import LimitError, Rejected, require
+from hsproof.kernel.integers import Integers, magnitude
+from hsproof.kernel.limits import MAX_DIGITS, MAX_FILE_BYTES, within
+
+_SAFE = 2**53
+_DIGITS = re.compile("-?[0-9]+")
+
+
+def encode(value: object) -> bytes:
+    """The same bytes for the same value, always."""
+    return msgspec.json.encode(value, enc_hook=_to_json)
+
+
+def decode(data: bytes) -> Any:
+    """JSON with no repeated key and no floating-point number."""
+    within(len(data), MAX_FILE_BYTES, "bytes in a certificate")
+    try:
+        return json.loads(
+            data, object_pairs_hook=_object, parse_float=_inexact, parse_constant=_inexact
+        )
+    except ValueError as error:
+        raise Rejected(f"not JSON: {error}") from None
+    except RecursionError:
+        raise LimitError("the certificate's brackets are nested past the limit") from None
+
+
+def convert(value: Any, schema: Any, where: str) -> Any:
+    """Decoded JSON as the given type, with no field missing, unknown or mistyped."""
+    try:
+        return msgspec.convert(value, schema, dec_hook=_from_json)
+    except msgspec.ValidationError as error:
+        if isinstance(error.__cause__, LimitError):
+            raise error.__cause__ from None
+        raise Rejected(f"malformed {where}: {error}") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    require(len(members) == len(pairs), "an object repeats a key")
+    return members
+
+
+def _inexact(text: str) -> NoReturn:
+    raise Rejected(f'{text[:40]} is not an integer; fractions are strings such as "1/3"')
+
+
+def _to_json(value: object) -> object:
+    if isinstance(value, fmpz):
+        return int(value) if abs(value) < _SAFE else str(value)
+    if isinstance(value, fmpq):
+        return str(value)
+    if isinstance(value, Integers):
+        if magnitude(value.array) < _SAFE:
+            return value.tolist()
+        return [fmpz(entry) for entry in value.tolist()]
+    raise TypeError(f"a certificate cannot hold a {type(value).__name__}")
+
+
+def _from_json(schema: type, value: object) -> object:
+    if schema is fmpz:
+        return _integer(value)
+    if schema is fmpq:
+        top, slash, bottom = value.partition("/") if isinstance(value, str) else (value, "", "")
+        denominator = _integer(bottom) if slash else fmpz(1)
+        require(denominator > 0, "a denominator is not positive")
+        return fmpq(_integer(top), denominator)
+    if schema is Integers and isinstance(value, list):
+        if set(map(type, value)) <= {int} and max(map(abs, value), default=0) < _SAFE:
+            return Integers(np.array(value, np.int64))
+        return Integers(map(_integer, value))
+    raise TypeError("Expected a list of integers")
+
+
+def _integer(value: object) -> fmpz:
+    if type(value) is int:
+        return fmpz(value)
+    if not (isinstance(value, str) and _DIGITS.fullmatch(value)):
+        raise TypeError("Expected an exact number")
+    within(len(value), MAX_DIGITS, "digits in a number")
+    return fmpz(value)

@@ -1,0 +1,149 @@
+"""The values of a function, on chosen points or on the whole cube.
+
+A wire's values on a batch of points are packed bits, 1 for true.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from hsproof.kernel.function import Function, Gate, Parity, Table, Threshold, pack, unpack
+from hsproof.kernel.integers import Array, afford, subset_sums
+from hsproof.kernel.limits import INTERPRETED, MAX_TABLE_VARIABLES, spend, within
+
+SLICE_VARIABLES = 20
+_SLICE_BITS_IN_MEMORY = 2**32
+
+
+def values_at(function: Function, points: Array) -> Array:
+    """+1, -1 or 0 (free) at each row of a Boolean matrix whose column i - 1 says if xi is true."""
+    count = len(points)
+    _charge(function, count)
+    wires = {variable: pack(points[:, variable - 1]) for variable in function.support}
+    bits, free = _run(function, wires, lambda gate: _gate_bits(gate, wires, count))
+    return _as_signs(bits, free, count)
+
+
+def points_of(indices: Sequence[int], n: int) -> Array:
+    """The matrix that `values_at` takes, from the points' indices."""
+    width = (n + 7) // 8
+    afford(len(indices) * n, 1, 1, "a list of points")
+    rows = np.frombuffer(b"".join(i.to_bytes(width, "little") for i in indices), np.uint8)
+    matrix = rows.reshape(len(indices), width)
+    return np.unpackbits(matrix, axis=1, count=n, bitorder="little").view(bool)
+
+
+def truth_table(function: Function) -> Array:
+    """+1, -1 or 0 (free) at every index, as int8."""
+    return np.concatenate(list(table_slices(function)))
+
+
+def table_slices(function: Function) -> Iterator[Array]:
+    """The truth table in consecutive slices of equal length, a power of two."""
+    for bits, free in packed_slices(function):
+        yield _as_signs(bits, free, min(8 * len(bits), 1 << function.n))
+
+
+def packed_slices(function: Function) -> Iterator[tuple[Array, Array | None]]:
+    """For each slice of the truth table, the packed values and the packed free points, if any."""
+    n = function.n
+    within(n, MAX_TABLE_VARIABLES, "variables in a truth table")
+    _charge(function, 1 << n)
+    room = (_SLICE_BITS_IN_MEMORY // len(function.gates)).bit_length() - 1
+    low = min(n, SLICE_VARIABLES, room)
+    for start in range(0, 1 << n, 1 << low):
+        yield _slice(function, low, start)
+
+
+def _slice(function: Function, low: int, start: int) -> tuple[Array, Array | None]:
+    count = 1 << low
+    wires = dict(enumerate(_variable_bits(low), 1))
+    for variable in range(low + 1, function.n + 1):
+        wires[variable] = np.full(count // 8, 255 * (start >> variable - 1 & 1), np.uint8)
+
+    def bits_of(gate: Gate) -> Array:
+        if isinstance(gate, Table) and low >= 3 and gate.inputs == (*range(1, function.n + 1),):
+            return np.frombuffer(gate.values, np.uint8, count // 8, start // 8)
+        reads_variables = max(gate.inputs, default=0) <= function.n
+        if isinstance(gate, Threshold) and reads_variables and not (gate.is_and or gate.is_or):
+            return _halfspace_bits(gate, low, start)
+        return _gate_bits(gate, wires, count)
+
+    return _run(function, wires, bits_of)
+
+
+@cache
+def _variable_bits(low: int) -> list[Array]:
+    return [pack(np.tile(np.repeat([False, True], 1 << i), 1 << low - i - 1)) for i in range(low)]
+
+
+def _run(
+    function: Function, wires: dict[int, Array], bits_of: Callable[[Gate], Array]
+) -> tuple[Array, Array | None]:
+    for wire, gate in enumerate(function.gates[:-1], function.n + 1):
+        wires[wire] = bits_of(gate)
+    top = function.output
+    if isinstance(top, Table) and top.free is not None:
+        return bits_of(top), bits_of(Table(top.inputs, top.free))
+    return bits_of(top), None
+
+
+def _as_signs(bits: Array, free: Array | None, count: int) -> Array:
+    signs: Array = 2 * unpack(bits, count).view(np.int8) - 1
+    return signs if free is None else signs * ~unpack(free, count)
+
+
+def _gate_bits(gate: Gate, wires: dict[int, Array], count: int) -> Array:
+    inputs = [wires[wire] for wire in gate.inputs]
+    bits = np.zeros((count + 7) // 8, np.uint8)
+    if isinstance(gate, Parity):
+        for column in inputs:
+            bits ^= column
+        return bits
+    if isinstance(gate, Table):
+        index = _weighted_sum([1 << i for i in range(len(inputs))], inputs, count)
+        return pack(np.frombuffer(gate.values, np.uint8)[index >> 3] >> (index & 7) & 1)
+    if gate.is_and:
+        for weight, column in zip(gate.weights, inputs, strict=True):
+            bits |= ~column if weight > 0 else column
+        return ~bits
+    if gate.is_or:
+        return ~_gate_bits(gate.negated(), wires, count)
+    weights, quota = _on_bits(gate)
+    return pack(_weighted_sum(weights, inputs, count) >= quota)
+
+
+def _on_bits(gate: Threshold) -> tuple[list[int], int]:
+    """Weights and a quota on inputs seen as 0 or 1: y = 2b - 1, rounded up."""
+    weights = [int(weight) for weight in gate.weights]
+    return weights, (int(gate.threshold) + sum(weights) + 1) // 2
+
+
+def _weighted_sum(weights: list[int], inputs: list[Array], count: int) -> Array:
+    kind = afford(count, sum(map(abs, weights)), len(weights), "a weighted sum")
+    total = np.zeros(count, kind)
+    for weight, column in zip(weights, inputs, strict=True):
+        total += unpack(column, count) * np.array(weight, kind)
+    return total
+
+
+def _halfspace_bits(gate: Threshold, low: int, start: int) -> Array:
+    """Compare the sums over two halves of the variables by rank, so long weights cost no more."""
+    weights, quota = _on_bits(gate)
+    varying = [0] * low
+    for variable, weight in zip(gate.inputs, weights, strict=True):
+        if variable <= low:
+            varying[variable - 1] += weight
+        elif start >> variable - 1 & 1:
+            quota -= weight
+    half = low - low // 2
+    inner = subset_sums(varying[:half]).astype(object)
+    needed = quota - subset_sums(varying[half:]).astype(object)
+    ranks = np.unique(np.concatenate([inner, needed]), return_inverse=True)[1].astype(np.int16)
+    return pack(ranks[None, : len(inner)] >= ranks[len(inner) :, None])
+
+
+def _charge(function: Function, count: int) -> None:
+    wires = sum(len(gate.inputs) + 1 for gate in function.gates)
+    spend(wires * (count // 64 + INTERPRETED), "evaluating a function")

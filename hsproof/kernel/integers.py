@@ -1,0 +1,90 @@
+"""Arrays of integers that never wrap.
+
+The invariant: an array's type is chosen by `exact_type` from a bound on every value, final or
+intermediate, that the array will hold.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from operator import index
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hsproof.kernel.limits import INTERPRETED, MAX_ARRAY_BYTES, spend, within
+
+Array = NDArray[Any]
+
+
+def exact_type(bound: SupportsIndex) -> np.dtype[Any]:
+    """The narrowest type that holds every integer from -bound to bound."""
+    bits = index(bound).bit_length()
+    return np.dtype(next((f"int{width}" for width in (16, 32, 64) if bits < width), object))
+
+
+def afford(length: int, bound: SupportsIndex, passes: int, what: str) -> np.dtype[Any]:
+    """Check the memory and charge the work of `passes` over an array, and give its exact type."""
+    kind = exact_type(bound)
+    big = kind.hasobject
+    size = 40 + index(bound).bit_length() // 7 if big else kind.itemsize
+    within(length * size, MAX_ARRAY_BYTES, f"bytes of memory for {what}")
+    spend(length * passes * (INTERPRETED + size // 8 if big else 1), what)
+    return kind
+
+
+def magnitude(values: Array) -> int:
+    """The largest absolute value. (`np.abs` wraps on the least int64.)"""
+    return max(int(values.max(initial=0)), -int(values.min(initial=0)))
+
+
+class Integers:
+    """A vector of integers of any size in a certificate; `array` is int64, or object past that."""
+
+    def __init__(self, values: Iterable[SupportsIndex] | Array) -> None:
+        if not (isinstance(values, np.ndarray) and values.dtype.kind in "iu"):
+            values = np.array(list(map(index, values)), dtype=object)
+        self.array: Array = values.astype(exact_type(max(magnitude(values), 2**62)), copy=False)
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def tolist(self) -> list[int]:
+        values: list[int] = self.array.tolist()
+        return values
+
+
+def subset_sums(weights: Sequence[SupportsIndex]) -> Array:
+    """At each index, the sum of the weights whose bits are set in it."""
+    bound = sum(abs(index(weight)) for weight in weights)
+    sums = np.zeros(1, afford(1 << len(weights), bound, 2, "subset sums"))
+    for weight in weights:
+        sums = np.concatenate([sums, sums + index(weight)])
+    return sums
+
+
+def levels(n: int) -> Array:
+    """At each mask on n variables, the degree of its monomial."""
+    return subset_sums([1] * n)
+
+
+def polynomial_values(coefficients: Array) -> Array:
+    """From a polynomial's 2^n coefficients, by mask, its values, by index."""
+    return _transform(coefficients, np.subtract, np.add)
+
+
+def correlations(values: Array) -> Array:
+    """From 2^n values, by index, the sum over x of value(x) monomial(x), by mask."""
+    return _transform(values, np.add, lambda low, high, out: np.subtract(high, low, out))
+
+
+def _transform(vector: Array, first: Callable[..., Any], second: Callable[..., Any]) -> Array:
+    # Each pass combines the pairs that differ in the lowest bit and moves that bit to the top.
+    n, half = len(vector).bit_length() - 1, len(vector) // 2
+    bound = magnitude(vector) * int(np.count_nonzero(vector))
+    source = vector.astype(afford(len(vector), bound, n, "a transform"))
+    target = np.empty_like(source)
+    for _ in range(n):
+        first(source[0::2], source[1::2], target[:half])
+        second(source[0::2], source[1::2], target[half:])
+        source, target = target, source
+    return source
