@@ -1,0 +1,1 @@
+"""Timings of every command beside its peers. Run `make bench`."""

@@ -1,0 +1,1 @@
+"""One module of benchmarks for each topic."""

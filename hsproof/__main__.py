@@ -1,0 +1,3 @@
+from hsproof.cli.app import main
+
+main()

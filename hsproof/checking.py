@@ -1,0 +1,146 @@
+"""Checking certificate files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from hsproof.kernel.checker import Theorem, verify
+from hsproof.kernel.comparison import same_function
+from hsproof.kernel.errors import InputError, Rejected
+from hsproof.kernel.evaluation import values_at
+from hsproof.kernel.function import Function
+from hsproof.readers import FunctionLike, read_function
+from hsproof.support.files import PathLike, read_bytes
+from hsproof.support.numbers import abridged
+from hsproof.support.results import Result
+
+_VALID, _REJECTED, _REFUSED, _UNDECIDED = range(4)
+_LABELS = ("valid", "REJECTED", "REFUSED", "UNDECIDED")
+_SAMPLED_BITS = 2**24
+
+
+@dataclass(repr=False)
+class FileCheck(Result):
+    """The verdict on one file. `statement` is what the kernel proved, if it proved anything."""
+
+    keys = ("path", "valid", "statement", "reason")
+    path: str
+    status: int
+    statement: str | None = None
+    reason: str | None = None
+
+    @property
+    def valid(self) -> bool:
+        return self.status == _VALID
+
+    def headline(self) -> str:
+        return f"{_LABELS[self.status]}: {self.path}"
+
+    def details(self) -> list[tuple[str, str]]:
+        rows = [("proves", self.statement), ("reason", self.reason)]
+        return [(label, text) for label, text in rows if text is not None]
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+@dataclass(repr=False)
+class CheckReport(Result):
+    """The verdicts on some files. It is true just when every one of them is valid."""
+
+    keys = ("results",)
+    results: list[FileCheck]
+
+    @property
+    def valid(self) -> bool:
+        return self.exit_status == _VALID
+
+    @property
+    def exit_status(self) -> int:
+        return min((each.status for each in self.results if not each.valid), default=_VALID)
+
+    def headline(self) -> str:
+        valid = sum(each.valid for each in self.results)
+        return f"{valid} of {len(self.results)} valid"
+
+    def details(self) -> list[tuple[str, str]]:
+        return [(each.headline(), each.reason or each.statement or "") for each in self.results]
+
+    def __repr__(self) -> str:
+        summary = [self.headline()] if len(self.results) > 1 else []
+        return "\n".join([*map(repr, self.results), *summary])
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+def check(
+    *paths: PathLike | list[PathLike],
+    function: FunctionLike | None = None,
+    n: int | None = None,
+    column: int | None = None,
+) -> CheckReport:
+    """Check certificate files, and the .json and .json.gz files below any folder.
+
+    With `function`, each certificate must also be about that function.
+    """
+    subject = None if function is None else read_function(function, n, column)
+    listed = [path for each in paths for path in (each if isinstance(each, list) else [each])]
+    files = [file for path in listed for file in _certificate_files(Path(path))]
+    if not files:
+        raise InputError("no certificate was given")
+    return CheckReport([_check_file(file, subject) for file in files])
+
+
+def load(path: PathLike) -> Theorem:
+    """The theorem in a certificate file, or `Rejected`."""
+    return verify(read_bytes(path))
+
+
+def _certificate_files(path: Path) -> list[Path]:
+    if not os.path.exists(path):
+        raise InputError(f"{path}: no such file or folder")
+    if not path.is_dir():
+        return [path]
+    files = [f for f in path.rglob("*") if f.name.lower().endswith((".json", ".gz"))]
+    if not files:
+        raise InputError(f"{path}: the folder holds no certificate (.json or .json.gz)")
+    return sorted(files)
+
+
+def _check_file(path: Path, subject: Function | None) -> FileCheck:
+    try:
+        claim = load(path).claim
+        statement = claim.describe()
+        if subject is None:
+            return FileCheck(str(path), _VALID, statement)
+        status, reason = _compare(getattr(claim, "function", None), subject)
+        return FileCheck(str(path), status, statement, reason)
+    except Rejected as error:
+        return FileCheck(str(path), _REJECTED, reason=abridged(str(error), 1000))
+    except InputError as error:
+        return FileCheck(str(path), _REFUSED, reason=str(error))
+
+
+def _compare(certified: Function | None, subject: Function) -> tuple[int, str | None]:
+    if certified is None:
+        return _REJECTED, "the certificate is not about one function"
+    if certified.n != subject.n:
+        return _REJECTED, f"the certificate's function has n = {certified.n}, not {subject.n}"
+    same = same_function(certified, subject)
+    if same:
+        return _VALID, None
+    if same is False or _differ_on_samples(certified, subject):
+        return _REJECTED, "the certificate is about a different function"
+    return _UNDECIDED, "the two functions are written differently and are too large to compare"
+
+
+def _differ_on_samples(first: Function, second: Function) -> bool:
+    # Uniform points miss the boundary of a lopsided function, so half of them get a random bias.
+    generator = np.random.default_rng(0)
+    count = min(4096, _SAMPLED_BITS // first.n)
+    bias = np.where(np.arange(count) % 2, generator.random(count), 0.5)
+    points = generator.random((count, first.n), np.float32) < bias[:, None]
+    return not np.array_equal(values_at(first, points), values_at(second, points))

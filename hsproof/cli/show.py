@@ -1,0 +1,23 @@
+"""`hsproof show`."""
+
+import typer
+
+from hsproof.cli.common import ColumnOption, FunctionArgument, JsonOption, VariablesOption, finish
+
+commands = typer.Typer()
+
+
+@commands.command(
+    epilog='\b\nExamples:\n  hsproof show "vote(12; 4, 4, 4, 2, 2, 1)"\n'
+    "  hsproof show decoder.pla --column 2"
+)
+def show(
+    function: FunctionArgument,
+    n: VariablesOption = None,
+    column: ColumnOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say how a function was read."""
+    from hsproof.reports import description
+
+    finish(description.function(function, n, column), as_json)

@@ -1,0 +1,115 @@
+"""Whatever a user gives as a function or a number, sent to the reader for it."""
+
+import os
+import re
+from fractions import Fraction
+from numbers import Rational
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from flint import fmpq, fmpz
+
+from hsproof.kernel.errors import InputError, LimitError
+from hsproof.kernel.function import Function
+from hsproof.kernel.integers import Array
+from hsproof.readers.arrays import read_array, read_npy
+from hsproof.readers.circuit import with_variables
+from hsproof.readers.cnf import read_cnf
+from hsproof.readers.opb import read_opb
+from hsproof.readers.pla import read_pla
+from hsproof.support.files import PathLike, read_text
+from hsproof.support.numbers import abridged, to_fmpq
+
+
+@runtime_checkable
+class HasCircuit(Protocol):
+    circuit: Function
+
+
+FunctionLike = PathLike | Array | list[int] | list[bool] | Function | HasCircuit
+NumberLike = str | int | float | Fraction | fmpz | fmpq
+
+
+def read_function(
+    source: FunctionLike, n: int | None = None, column: int | None = None
+) -> Function:
+    """The function in an expression, a file or a truth table.
+
+    `n` raises the number of variables, and `column` picks the output of a PLA file.
+    """
+    if isinstance(source, os.PathLike):
+        function = _read_file(Path(source), column)
+    elif isinstance(source, str):
+        function = _read_text_or_path(source, column)
+    elif isinstance(source, Function):
+        function = source
+    else:
+        function = source.circuit if isinstance(source, HasCircuit) else read_array(source)
+    return function if n is None else with_variables(function, n)
+
+
+def read_total(
+    source: FunctionLike, job: str, n: int | None = None, column: int | None = None
+) -> Function:
+    """As `read_function`, for a job that needs a value at every point."""
+    function = read_function(source, n, column)
+    if function.is_partial:
+        raise InputError(
+            f"{job} needs a value at every point, but this function is partial (it has "
+            "don't-care points); show, degree and check take partial functions"
+        )
+    return function
+
+
+def read_number(value: NumberLike, name: str) -> fmpq:
+    """An exact number. A float counts as the decimal that it prints as: 0.1 is a tenth."""
+    if isinstance(value, Rational | fmpz | fmpq):
+        return to_fmpq(value)
+    from hsproof.readers.expression import read_constant
+
+    try:
+        return read_constant(str(value))
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def _read_text_or_path(text: str, column: int | None) -> Function:
+    try:
+        function = _read_expression(text)
+    except InputError as error:
+        if os.path.exists(text):
+            return _read_file(Path(text), column)
+        # Text with an operator in it was meant as an expression, whatever else it might be.
+        if isinstance(error, LimitError) or not re.fullmatch(r"[^\s()\[\]]+", text):
+            raise
+        meant = f"; as an expression: {error}" if re.search(r"[<>=&|*+^−]|\d\.\.", text) else ""
+        raise InputError(f"{abridged(text)}: no such file{meant}") from None
+    _refuse_column(column)
+    return function
+
+
+def _read_expression(text: str) -> Function:
+    # Building the parser takes longer than checking a small certificate, so it waits for a use.
+    from hsproof.readers.expression import read_expression
+
+    return read_expression(text)
+
+
+def _read_file(path: Path, column: int | None) -> Function:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix != ".pla":
+        _refuse_column(column)
+    text = "" if suffix == ".npy" else read_text(path)
+    try:
+        if suffix == ".npy":
+            return read_npy(path)
+        if suffix == ".pla":
+            return read_pla(text, column)
+        return {".opb": read_opb, ".cnf": read_cnf}.get(suffix, _read_expression)(text)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _refuse_column(column: int | None) -> None:
+    if column is not None and column != 1:
+        raise InputError("--column picks an output of a .pla file, and this function has only one")

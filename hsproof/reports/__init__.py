@@ -1,0 +1,1 @@
+"""Results for other readers: descriptions, LaTeX, Lean and plots."""

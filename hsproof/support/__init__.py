@@ -1,0 +1,1 @@
+"""What every feature shares outside the kernel: files, numbers, progress and results."""
