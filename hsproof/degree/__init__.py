@@ -1,0 +1,1 @@
+"""Threshold degree and approximate degree, proved from both sides."""
