@@ -1,5 +1,13 @@
-"""Automata that compute a function."""
+"""What a learner produces: automata that compute a function, and polynomials that predict it."""
 
+from hsproof.kernel.automata.acceptance import Computes, Simulation
+from hsproof.kernel.automata.examples import Evaluation, Farkas, Mistakes, NoFit
+from hsproof.kernel.automata.hypotheses import Enumeration, HypothesisError, PathCount
 from hsproof.kernel.steps import Rulebook
 
-RULES: Rulebook = {}
+RULES: Rulebook = {
+    Computes: (Simulation,),
+    HypothesisError: (Enumeration, PathCount),
+    Mistakes: (Evaluation,),
+    NoFit: (Farkas,),
+}
