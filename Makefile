@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LEAN ?= lean
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-lean lint bench
 
 demo: .venv/.product
 	$(BIN)/hsproof degree examples/canada.txt -o .venv/canada.json
@@ -9,6 +10,9 @@ demo: .venv/.product
 
 test: lint
 	$(BIN)/pytest -q -n auto
+
+test-lean: .venv/.dev
+	LEAN="$(LEAN)" $(BIN)/pytest -q -m lean tests/export
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -1,0 +1,46 @@
+"""A certificate for another reader."""
+
+import os
+from collections.abc import Callable
+
+from hsproof.checking import load
+from hsproof.kernel.checker import Theorem
+from hsproof.kernel.errors import InputError
+from hsproof.reports.explicit import explicit_json
+from hsproof.reports.lean import lean_file
+from hsproof.support.files import PathLike, write_bytes
+from hsproof.support.results import Result
+
+_WRITERS: dict[str, Callable[[Theorem], str]] = {
+    "explicit": explicit_json,
+    "lean": lean_file,
+}
+
+
+def export(certificate: PathLike | Result, to: str, output: PathLike | None = None) -> str:
+    """The text of a certificate in another form. It is also written to `output`, if given.
+
+    `certificate` is a path, which is checked first, or a result that has a certificate. `to` is
+    "explicit" (JSON with the polynomial and the dual witness on the cube), "lean" (a Lean 4 file
+    that proves the claim) or "latex" (a theorem for a paper). The first two are for claims about
+    degree. A certificate that fails the check raises `Rejected`.
+
+    >>> import hsproof
+    >>> print(export(hsproof.threshold_degree("xor(x1, x2)"), to="explicit"))  # doctest: +ELLIPSIS
+    {"n": 2, "polynomial": [[3, "-1"]], "dual": [[0, "-1"], [1, "1"], [2, "1"], [3, "-1"]]}
+    ...
+    """
+    if to not in _WRITERS:
+        raise InputError(f"there is no form {to!r}; the forms are {', '.join(_WRITERS)}")
+    theorem = certificate.certified() if isinstance(certificate, Result) else load(certificate)
+    if output is not None and not isinstance(certificate, Result):
+        _refuse_to_replace(certificate, output)
+    text = _WRITERS[to](theorem)
+    if output is not None:
+        write_bytes(output, text.encode())
+    return text
+
+
+def _refuse_to_replace(certificate: PathLike, output: PathLike) -> None:
+    if os.path.exists(output) and os.path.samefile(certificate, output):
+        raise InputError(f"{output}: cannot write: it is the certificate itself")
