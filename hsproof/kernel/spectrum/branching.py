@@ -1,0 +1,185 @@
+"""The route by dynamic programming, over a branching program that reads each input once.
+
+A state holds the weighted sums so far of the gates that are partly read. So the program is narrow
+for a halfspace with moderate weights, and for a few of them on shared inputs.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+import numpy as np
+from flint import fmpq, fmpq_poly, fmpz
+
+from hsproof.kernel.function import Function, Gate, Parity, Table, Threshold
+from hsproof.kernel.integers import Array
+from hsproof.kernel.limits import INTERPRETED, MAX_ARRAY_BYTES, spend, within
+from hsproof.kernel.spectrum.routes import MAX_OPERATIONS, Cost, Masses, masses_of
+
+# An input, and for each state before it, the next state if it is false and if it is true.
+Layer = tuple[int, Array, Array]
+
+
+class Branching:
+    name: ClassVar[str] = "dynamic programming"
+
+    def __init__(self, function: Function, budget: int) -> None:
+        """Build the least program for a fixed order, or raise `LimitError` past the budget."""
+        self.unate = len(function.gates) == 1 and isinstance(function.output, Threshold)
+        layers, states = _explore(function, budget)
+        # From the end backward, merge the states that have the same successors.
+        self.layers: list[Layer] = []
+        for wire, false, true in reversed(layers):
+            base = len(states) + 2
+            merged, states = np.unique(states[false] * base + states[true], return_inverse=True)
+            self.layers.append((wire, merged // base, merged % base))
+
+    def cost(self, words: int, pairs: bool) -> Cost:
+        # The numbers grow from the last layer to the first.
+        work = memory = 0
+        for done, (_, false, _) in enumerate(self.layers, 1):
+            length, entries = words * done // len(self.layers), len(false) ** (1 + pairs)
+            work += 100 * INTERPRETED + 8 * entries * (INTERPRETED + length * length.bit_length())
+            memory = max(memory, 8 * entries * (50 + 8 * length))
+        return work, memory
+
+    def correlation(self, masses: Sequence[Masses]) -> fmpq:
+        *_, last = self._expectations(masses)
+        return fmpq(last[0])
+
+    def pivots(self, means: Sequence[fmpq]) -> list[fmpq]:
+        masses = [masses_of(mean) for mean in means]
+        # At each state, the chance that its two successors end differently on the same inputs.
+        if self.unate:
+            later = zip(self.layers, self._expectations(masses), strict=False)
+            gaps = [abs(mean[true] - mean[false]) / 2 for (_, false, true), mean in later]
+        else:
+            work, memory = self.cost(sum(m.height_bits() for m in means) // 32, pairs=True)
+            within(work, MAX_OPERATIONS, "operations for influences")
+            within(memory, MAX_ARRAY_BYTES, "bytes of memory for influences")
+            spend(work, "influences")
+            pairs = zip(self.layers, self._pairs(means, [fmpq(1)] * len(means)), strict=False)
+            gaps = [
+                (1 - m[false, true] / fmpq(scale)) / 2 for (_, false, true), (m, scale) in pairs
+            ]
+        pivots, chances = [fmpq(0)] * len(means), np.array([fmpq(1)], object)
+        for (wire, false, true), gap in zip(self.layers[::-1], gaps[::-1], strict=True):
+            pivots[wire - 1] = chances @ gap
+            following = np.zeros(max(false.max(), true.max()) + 1, object)
+            np.add.at(following, false, chances * masses[wire - 1][0])
+            np.add.at(following, true, chances * masses[wire - 1][1])
+            chances = following
+        return pivots
+
+    def stability(self, means: Sequence[fmpq], stabilities: Sequence[fmpq_poly]) -> fmpq_poly:
+        # A polynomial is read off its value at a power of two. The result's coefficients are level
+        # weights: they lie in [0, 1], and `_pairs` clears their denominators with this scale.
+        scale = fmpz(1)
+        for mean, stability in zip(means, stabilities, strict=True):
+            scale *= 4 * mean.q.lcm(stability.denom())
+        size = (int(scale).bit_length() + 7) // 8
+        values = [stability(fmpz(256) ** size) for stability in stabilities]
+        for matrix, denominator in self._pairs(means, values):
+            value = fmpq(matrix[0, 0], denominator)
+        if max(stability.degree() for stability in stabilities) < 1:
+            return fmpq_poly([value])
+        packed = int((value * scale).p)
+        data = packed.to_bytes((packed.bit_length() + 7) // 8, "little")
+        digits = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+        return fmpq_poly(digits, scale)
+
+    def _expectations(self, masses: Sequence[Masses]) -> Iterator[Array]:
+        """From the end backward, E[g c] from each state on."""
+        values = np.array([fmpq(-1), fmpq(1)], object)
+        yield values
+        for wire, false, true in self.layers:
+            values = values[false] * masses[wire - 1][0] + values[true] * masses[wire - 1][1]
+            yield values
+
+    def _pairs(self, means: Sequence[fmpq], values: Sequence[fmpq]) -> Iterator[tuple[Array, fmpz]]:
+        """From the end backward, E[g g'] from each pair of states on, with its denominator."""
+        matrix, scale = np.array([[1, -1], [-1, 1]], object) * fmpz(1), fmpz(1)
+        yield matrix, scale
+        for wire, false, true in self.layers:
+            # At a state 2g = a + y b, so 4 E[g g'] = aa' + E[y] (ab' + ba') + E[y y'] bb'.
+            mean, stability = means[wire - 1], values[wire - 1]
+            common = mean.q.lcm(stability.q)
+            a, b = matrix[true] + matrix[false], matrix[true] - matrix[false]
+            matrix = a[:, true] + a[:, false]
+            if common != 1:
+                matrix *= common
+            matrix += (b[:, true] - b[:, false]) * (stability * common).p
+            if mean:
+                mixed = (a[:, true] - a[:, false]) * (mean * common).p
+                matrix += mixed + mixed.T
+            scale = scale * 4 * common
+            yield matrix, scale
+
+
+def _explore(function: Function, budget: int) -> tuple[list[Layer], Array]:
+    """The layers in reading order, and the function's value, 0 or 1, at each last state."""
+    n, output = function.n, function.n + len(function.gates)
+    readers: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    order: dict[int, None] = {}
+    # A threshold's sum starts at minus its quota. Its unread inputs can add from `least` to `most`.
+    start, least, most, unread = {}, {}, {}, {}
+    for wire, gate in enumerate(function.gates, n + 1):
+        weights = gate_weights(gate)
+        for source, weight in sorted(zip(gate.inputs, weights, strict=True), key=_heaviest):
+            readers[source].append((wire, weight))
+            order |= {source: None} if source <= n else {}
+        quota = (int(gate.threshold) + sum(weights) + 1) // 2 if isinstance(gate, Threshold) else 0
+        start[wire], unread[wire] = -quota, len(weights)
+        least[wire], most[wire] = sum(min(w, 0) for w in weights), sum(max(w, 0) for w in weights)
+
+    layers: list[Layer] = []
+    sums: dict[int, Array] = {}
+    width, work = 1, 0
+    for variable in order:
+        sums = {wire: np.tile(column, 2) for wire, column in sums.items()}
+        pending = [(variable, np.repeat([0, 1], width))]
+        while pending:
+            source, bits = pending.pop()
+            for wire, weight in readers[source]:
+                work += (2 * width + 50) * (3 * INTERPRETED + weight.bit_length() // 8)
+                within(work, budget, "operations for a branching program")
+                gate = function.gate(wire)
+                total = sums.get(wire, start[wire]) + bits.astype(object) * weight
+                least[wire], most[wire] = least[wire] - min(weight, 0), most[wire] - max(weight, 0)
+                if isinstance(gate, Threshold):
+                    # The sums that have settled the gate's value become one sum on each side.
+                    ends = np.array([-most[wire] - 1, -least[wire]], object)
+                    total = np.clip(total, ends[:1], ends[1:])
+                sums[wire] = total % 2 if isinstance(gate, Parity) else total
+                unread[wire] -= 1
+                if not unread[wire] and wire != output:
+                    pending.append((wire, _value(gate, sums.pop(wire))))
+        if isinstance(function.output, Threshold) and output in sums:
+            live = (-most[output] <= sums[output]) & (sums[output] < -least[output])
+            sums = {wire: col if wire == output else col * live for wire, col in sums.items()}
+        work += (2 * width + 50) * (len(sums) + 2) * INTERPRETED
+        within(work, budget, "operations for a branching program")
+        states: dict[tuple[int, ...], int] = {}
+        moves = [states.setdefault(s, len(states)) for s in zip(*sums.values(), strict=True)]
+        layers.append((variable, np.array(moves[:width]), np.array(moves[width:])))
+        sums = dict(zip(sums, np.array(list(states), object).T, strict=True))
+        width = len(states)
+    return layers, _value(function.output, sums[output])
+
+
+def gate_weights(gate: Gate) -> list[int]:
+    """Every gate depends only on the sum of these weights over its true inputs."""
+    if isinstance(gate, Threshold):
+        return [int(weight) for weight in gate.weights]
+    return [1 << i if isinstance(gate, Table) else 1 for i in range(len(gate.inputs))]
+
+
+def _heaviest(term: tuple[int, int]) -> int:
+    return -abs(term[1])
+
+
+def _value(gate: Gate, sums: Array) -> Array:
+    if isinstance(gate, Table):
+        index = sums.astype(np.int64)
+        return np.asarray(np.frombuffer(gate.values, np.uint8)[index >> 3] >> (index & 7) & 1)
+    return np.asarray(sums >= 0 if isinstance(gate, Threshold) else sums, np.int64)

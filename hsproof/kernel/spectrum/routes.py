@@ -1,0 +1,102 @@
+"""What a route to the spectrum is, and the route for products.
+
+A route treats one function g of k independent +1/-1 inputs, which may be biased. With noise, each
+input is a pair (y, y') of equally distributed bits, known by its mean E[y] and stability E[y y'].
+A stability is a polynomial in the correlation rho, or a constant if rho is given.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Protocol, TypeVar
+
+from flint import fmpq, fmpq_poly
+
+from hsproof.kernel.function import Gate, Parity, Threshold
+from hsproof.kernel.limits import INTERPRETED
+
+MAX_OPERATIONS = 5 * 10**11
+RHO = fmpq_poly([0, 1])
+
+# E[c; y = -1] and E[c; y = +1], where c is a monomial in the variables below the input y.
+Masses = tuple[fmpq, fmpq]
+# The operations and the bytes of memory that a computation takes.
+Cost = tuple[int, int]
+Ring = TypeVar("Ring", fmpq, fmpq_poly)
+
+
+class Route(Protocol):
+    name: ClassVar[str]
+
+    def cost(self, words: int, pairs: bool) -> Cost:
+        """An estimate for `stability` if `pairs`, else `correlation`, giving so many words."""
+
+    def correlation(self, masses: Sequence[Masses]) -> fmpq:
+        """E[g c], where c is the product of the inputs' monomials."""
+
+    def pivots(self, means: Sequence[fmpq]) -> list[fmpq]:
+        """For each input, the probability that negating it changes g."""
+
+    def stability(self, means: Sequence[fmpq], stabilities: Sequence[fmpq_poly]) -> fmpq_poly:
+        """E[g(y) g(y')]."""
+
+
+def masses_of(mean: fmpq) -> Masses:
+    return (1 - mean) / 2, (1 + mean) / 2
+
+
+def product(factors: Iterable[Ring], one: Ring) -> Ring:
+    """Multiply in a balanced tree, since the factors may be many and the result long."""
+    terms: list[Ring] = [one, *factors]
+    while len(terms) > 1:
+        terms = [a * b for a, b in zip(terms[::2], [*terms[1::2], one], strict=False)]
+    return terms[0]
+
+
+class Product:
+    """An AND, an OR or a parity, as g = offset + scale * product of (base + slope_j y_j)."""
+
+    name: ClassVar[str] = "product"
+
+    @staticmethod
+    def takes(gate: Gate) -> bool:
+        return gate.is_and or gate.is_or if isinstance(gate, Threshold) else type(gate) is Parity
+
+    def __init__(self, gate: Gate) -> None:
+        """The gate must read the inputs 1..k in order."""
+        if isinstance(gate, Threshold):
+            sign = 1 if gate.is_and else -1
+            self.offset, self.scale, self.base = -sign, 2 * sign, fmpq(1, 2)
+            self.slopes = [fmpq(sign if weight > 0 else -sign, 2) for weight in gate.weights]
+        else:
+            self.offset, self.scale, self.base = 0, -1, fmpq(0)
+            self.slopes = [fmpq(-1)] * len(gate.inputs)
+
+    def cost(self, words: int, pairs: bool) -> Cost:
+        return 50 * INTERPRETED * len(self.slopes) + 1000 * words, 80 * words
+
+    def correlation(self, masses: Sequence[Masses]) -> fmpq:
+        total = product((false + true for false, true in masses), fmpq(1))
+        return self.offset * total + self.scale * product(self._factors(masses), fmpq(1))
+
+    def pivots(self, means: Sequence[fmpq]) -> list[fmpq]:
+        if not self.base:
+            return [fmpq(1)] * len(means)
+        factors = self._factors([masses_of(mean) for mean in means])
+        zeros = factors.count(fmpq(0))
+        rest = product(filter(None, factors), fmpq(1))
+        others = {f: rest / (f or 1) if zeros == (f == 0) else fmpq(0) for f in set(factors)}
+        return [others[factor] for factor in factors]
+
+    def stability(self, means: Sequence[fmpq], stabilities: Sequence[fmpq_poly]) -> fmpq_poly:
+        once = product(self._factors([masses_of(mean) for mean in means]), fmpq(1))
+        pairs = (
+            self.base**2 + 2 * self.base * slope * mean + slope**2 * stability
+            for slope, mean, stability in zip(self.slopes, means, stabilities, strict=True)
+        )
+        twice = product(pairs, fmpq_poly([1]))
+        return self.offset**2 + 2 * self.offset * self.scale * once + self.scale**2 * twice
+
+    def _factors(self, masses: Sequence[Masses]) -> list[fmpq]:
+        return [
+            self.base * (false + true) + slope * (true - false)
+            for slope, (false, true) in zip(self.slopes, masses, strict=True)
+        ]

@@ -1,0 +1,86 @@
+"""Every route against the definitions, written out point by point."""
+
+import random
+from fractions import Fraction
+
+import brute
+import pytest
+from flint import fmpq
+
+from hsproof.kernel.spectrum import Analysis, analysis, noise_polynomial
+from hsproof.kernel.spectrum.branching import Branching
+from hsproof.kernel.spectrum.counts import Counts
+from hsproof.kernel.spectrum.routes import Product
+from hsproof.kernel.spectrum.tables import Tabulated
+from hsproof.readers import read_function
+
+
+def exact(value):
+    return Fraction(int(value.p), int(value.q))
+
+
+def read_once(rng, variables):
+    """A lopsided tree of gates over disjoint variables, sometimes with equal or shared subtrees."""
+    if len(variables) == 1:
+        return rng.choice(["x", "~x"]) + str(variables[0])
+    k = rng.randint(2, min(4, len(variables)))
+    seed, alike = rng.random(), rng.random() < 0.4
+    parts = [read_once(random.Random(seed) if alike else rng, variables[i::k]) for i in range(k)]
+    listed = ", ".join(parts)
+    form = " + ".join(f"{rng.randint(-3, 3)}*and({part})" for part in parts)
+    digits = "".join(rng.choice("01") for _ in range(1 << k))
+    gates = [f"{name}({listed})" for name in ("and", "or", "xor", "maj", "maj")]
+    return rng.choice([*gates, f"({form} > 0)", f"({form} = 1)", f"table({digits}; {listed})"])
+
+
+def sample(seed):
+    rng = random.Random(seed)
+    n = rng.randint(1, 6)
+    if seed % 2:
+        return read_function(read_once(rng, list(range(1, n + 1))), n + (seed % 5 == 0))
+    return read_function(brute.random_expression(rng, n, seed % 3)[0], n)
+
+
+@pytest.fixture(params=[Tabulated, Product, Counts, Branching])
+def favoured(request, monkeypatch):
+    """Make one route free, so that it is taken wherever it applies."""
+    monkeypatch.setattr(analysis, "ALWAYS_TABULATED", 0)
+    monkeypatch.setattr(analysis, "MAX_EXPLORATION", 10**9)
+    prices = {Tabulated: 10**11, request.param: 0}
+    monkeypatch.setattr(analysis, "_price", lambda route, *_: prices.get(type(route), 10**8))
+    if request.param is not Product:
+        monkeypatch.setattr(Product, "takes", lambda gate: False)
+    return request.param
+
+
+def test_routes_agree_with_the_definitions(favoured):
+    taken = 0
+    for seed in range(120):
+        function = sample(seed)
+        n, table, points = function.n, brute.table(function), brute.points(function.n)
+        size, found = 1 << n, Analysis(function)
+        coefficients = [
+            Fraction(sum(v * brute.monomial(mask, x) for v, x in zip(table, points, strict=True)))
+            / size
+            for mask in range(size)
+        ]
+        for mask in (0, seed % size, size - 1):
+            variables = [i + 1 for i in range(n) if mask >> i & 1]
+            assert exact(found.coefficient(variables)) == coefficients[mask]
+        changes = [sum(table[x] != table[x ^ flip] for x in range(size)) for flip in range(size)]
+        assert list(map(exact, found.influences)) == [
+            Fraction(changes[1 << i], size) for i in range(n)
+        ]
+        eps = Fraction(seed % 8, 7)
+        noise = sum(
+            count * eps ** flip.bit_count() * (1 - eps) ** (n - flip.bit_count()) / size
+            for flip, count in enumerate(changes)
+        )
+        assert exact(found.noise_sensitivity_at(fmpq(seed % 8, 7))) == noise
+        assert list(map(exact, found.levels)) == [
+            sum(c * c for mask, c in enumerate(coefficients) if mask.bit_count() == d)
+            for d in range(n + 1)
+        ]
+        assert exact(noise_polynomial(found.levels)(fmpq(seed % 8, 7))) == noise
+        taken += favoured.name in found.routes
+    assert taken >= 20
