@@ -45,9 +45,10 @@ def masses_of(mean: fmpq) -> Masses:
 
 def product(factors: Iterable[Ring], one: Ring) -> Ring:
     """Multiply in a balanced tree, since the factors may be many and the result long."""
-    terms: list[Ring] = [one, *factors]
+    terms = list(factors) or [one]
     while len(terms) > 1:
-        terms = [a * b for a, b in zip(terms[::2], [*terms[1::2], one], strict=False)]
+        terms.append(one)
+        terms = [a * b for a, b in zip(terms[::2], terms[1::2], strict=False)]
     return terms[0]
 
 

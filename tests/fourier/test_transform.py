@@ -1,0 +1,45 @@
+"""The tuned table route against the kernel's plain one."""
+
+import random
+
+import brute
+import numpy as np
+import pytest
+
+from hsproof.fourier import tables, transform
+from hsproof.kernel.function import pack
+from hsproof.kernel.simplification import simplified
+from hsproof.kernel.spectrum.tables import Tabulated
+from hsproof.readers import read_function
+
+
+@pytest.mark.parametrize("n", [21, 22, 23, 24, 25])
+def test_tuned_transform_matches_its_plain_twin(n):
+    rng = np.random.default_rng(n)
+    # The bias changes with the index, so that every level and every variable matters.
+    table = rng.integers(0, 256, 1 << n, np.uint8) < np.repeat(
+        rng.integers(0, 256, 512), 1 << n - 9
+    )
+    table[::3] = True
+    assert transform.level_sums(pack(table), n) == Tabulated(read_function(table)).level_sums()
+
+
+@pytest.mark.parametrize("byte, level", [(0, 0), (255, 0), (0x96, 3), (0xAA, 1)])
+def test_the_greatest_coefficients_do_not_overflow(byte, level):
+    sums = transform.level_sums(np.full(1 << 21, byte, np.uint8), 24)
+    assert sums == [4**24 * (d == level) for d in range(25)]
+
+
+def test_a_table_of_the_wrong_size_is_refused():
+    with pytest.raises(ValueError, match="must fit"):
+        transform.level_sums(np.zeros(8, np.uint8), 24)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tuned_tables_match_the_kernel(seed, monkeypatch):
+    monkeypatch.setattr(tables, "TUNED_FROM", 22)
+    rng = random.Random(seed)
+    huge = brute.random_halfspace(rng, 23, 10 ** rng.choice([2, 18, 30]))[0]
+    text = f"maj({brute.random_expression(rng, 23)[0]}, {huge}, xor(x1, x6, x7, x21, x22, x23))"
+    function = simplified(read_function(text))
+    assert np.array_equal(tables.TunedTable(function).packed(), Tabulated(function).packed())
