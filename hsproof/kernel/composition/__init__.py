@@ -1,5 +1,11 @@
 """Degree bounds from sign approximants, which are checked without expanding them."""
 
+from hsproof.kernel.composition.approximant import Enclose, SignApproximation
+from hsproof.kernel.composition.rules import Composition, DecisionList
+from hsproof.kernel.degree.goals import DegreeAtMost
 from hsproof.kernel.steps import Rulebook
 
-RULES: Rulebook = {}
+RULES: Rulebook = {
+    SignApproximation: (Enclose,),
+    DegreeAtMost: (Composition, DecisionList),
+}
