@@ -1,5 +1,6 @@
 """Classes of functions, listed completely."""
 
+from hsproof.kernel.classes.census import Census, Cover
 from hsproof.kernel.steps import Rulebook
 
-RULES: Rulebook = {}
+RULES: Rulebook = {Census: (Cover,)}

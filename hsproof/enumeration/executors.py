@@ -1,0 +1,155 @@
+"""Running the shards of a job in this process, on local cores or on a dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    wait,
+)
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any, TypeVar
+
+from hsproof.enumeration.store import ShardStore
+from hsproof.kernel.errors import InputError
+from hsproof.support.extras import needing
+from hsproof.support.progress import Progress
+
+Task = TypeVar("Task")
+# An executor, and how many shards to hand it at a time.
+_Pool = tuple[Executor, Callable[[], int]]
+
+_CONNECT_SECONDS = 5
+_RESUME = "the finished shards are kept, so the same command resumes"
+
+
+def run_shards(
+    job: str,
+    work: Callable[[Task], bytes],
+    tasks: Sequence[Task],
+    *,
+    store: ShardStore | None = None,
+    recheck: Callable[[Task, bytes], bool] | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
+) -> Iterator[tuple[int, bytes]]:
+    """Yield (i, work(tasks[i])) exactly once for each i, in any order, and report progress.
+
+    With `scheduler`, the work runs on that dask cluster. Otherwise it runs on `workers` local
+    processes, by default one for each core; one worker or one task means this process, at no cost.
+    `work` and the tasks go through cloudpickle, and an exception in `work` is raised here. Closing
+    the iterator stops the job.
+
+    Results go to `store` as they arrive. One that is there already is yielded as it is, or, with
+    `recheck`, only if `recheck(task, result)` is true on a worker; otherwise it is made again.
+    """
+    check_placement(scheduler, workers)
+    progress = Progress(job)
+    running: dict[Future[bytes | None], tuple[int, bytes | None]] = {}
+    done = 0
+
+    def collect() -> Iterator[tuple[int, bytes]]:
+        for future in wait(running, 1, FIRST_COMPLETED).done:
+            yield finish(*running.pop(future), future.result())
+        progress.update(f"{done:,} of {len(tasks):,} shards")
+
+    def finish(index: int, stored: bytes | None, fresh: bytes | None) -> tuple[int, bytes]:
+        nonlocal done
+        done += 1
+        progress.update(f"{done:,} of {len(tasks):,} shards")
+        if store and fresh is not None:
+            store.put(index, fresh)
+        return index, (stored or b"") if fresh is None else fresh
+
+    with ExitStack() as stack:
+        pool: _Pool | None = None
+        for index, task in enumerate(tasks):
+            stored = store.get(index) if store else None
+            if stored is not None and recheck is None:
+                yield finish(index, stored, None)
+            elif scheduler is None and 1 in (workers, len(tasks)):
+                yield finish(index, stored, _attempt(work, recheck, task, stored))
+            else:
+                pool = pool or stack.enter_context(_pool(scheduler, workers, len(tasks) - index))
+                running[pool[0].submit(_attempt, work, recheck, task, stored)] = index, stored
+                while len(running) >= pool[1]():
+                    yield from collect()
+        while running:
+            yield from collect()
+
+
+def check_placement(scheduler: str | None, workers: int | None) -> None:
+    """Refuse options that say nothing sensible about where to run."""
+    if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
+        raise InputError("the scheduler must be an address, such as tcp://127.0.0.1:8786")
+    if workers is not None and not (isinstance(workers, int) and workers >= 1):
+        raise InputError(f"the number of workers must be a positive integer, not {workers}")
+    if scheduler is not None and workers is not None:
+        raise InputError("give a scheduler or a number of local workers, not both")
+
+
+def _attempt(
+    work: Callable[[Any], bytes],
+    recheck: Callable[[Any, bytes], bool] | None,
+    task: object,
+    stored: bytes | None,
+) -> bytes | None:
+    """A fresh result, or None if the stored one stands."""
+    return None if stored is not None and recheck and recheck(task, stored) else work(task)
+
+
+def _pool(scheduler: str | None, workers: int | None, tasks: int) -> AbstractContextManager[_Pool]:
+    return _cores(workers, tasks) if scheduler is None else _cluster(scheduler)
+
+
+@contextmanager
+def _cores(workers: int | None, tasks: int) -> Iterator[_Pool]:
+    # Unlike multiprocessing, loky neither forks this process nor runs the user's script again.
+    import loky
+
+    count = min(workers or loky.cpu_count(), tasks)
+    threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+    executor = loky.ProcessPoolExecutor(
+        count, initializer=_follow_parent, initargs=(os.getpid(),), env=threads
+    )
+    try:
+        yield executor, lambda: 2 * count + 1
+    except BrokenExecutor:
+        raise InputError(f"a worker process died, perhaps for lack of memory; {_RESUME}") from None
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and exit if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[_Pool]:
+    with needing("cluster"):
+        from distributed import Client, KilledWorker
+
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a dask scheduler at {address}: {error}") from None
+    try:
+        with client:
+            # Asked each time, because workers may come and go.
+            yield client.get_executor(pure=False), lambda: 2 * sum(client.nthreads().values()) + 2
+    except (CancelledError, KilledWorker, OSError, ImportError) as error:
+        raise InputError(f"the cluster at {address} failed: {error!r}; {_RESUME}") from None

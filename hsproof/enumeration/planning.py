@@ -1,0 +1,50 @@
+"""Cutting the tree into shards of about the same size."""
+
+from itertools import compress
+
+import numpy as np
+
+from hsproof.enumeration.search import Frontier, Path
+from hsproof.kernel.integers import Array
+from hsproof.support.progress import Progress
+
+# A node is split while its tree is estimated to have more nodes than this. Smaller n is one shard.
+_SHARD_NODES = {8: 2**15, 9: 2**17}
+_PROBES = 16
+
+
+def plan(n: int) -> list[Path]:
+    """Paths that cover the class, in the order that the kernel asks for; the same every time."""
+    if n not in _SHARD_NODES:
+        return [()]
+    progress = Progress(f"census {n}")
+    # The legacy generator promises the same stream in every version of numpy.
+    random = np.random.RandomState(0)
+    frontier = Frontier(n, ())
+    paths: list[Path] = [()]
+    finished: list[Path] = []
+    while paths:
+        progress.update(f"planning, {len(finished) + len(paths):,} shards so far")
+        large = _estimated_nodes(frontier, random) > _SHARD_NODES[n]
+        finished += compress(paths, ~large)
+        frontier, points = frontier.split(np.flatnonzero(large))
+        parents = [*compress(paths, large)] * 2
+        sides = [*points.tolist(), *(frontier.last - points).tolist()]
+        paths = [(*path, x) for path, x in zip(parents, sides, strict=True)]
+    return sorted(finished)
+
+
+def _estimated_nodes(frontier: Frontier, random: np.random.RandomState) -> Array:
+    """Follow a few nodes of each tree down; a node kept with chance p counts 1/p times."""
+    count = len(frontier)
+    totals, owners, worth = np.zeros(count), np.arange(count), np.ones(count)
+    while len(frontier):
+        totals += np.bincount(owners, worth, count)
+        feasible = ~frontier.solve()[1].any(axis=1)
+        promise = worth * feasible * frontier.unknown**3
+        share = promise / np.maximum(np.bincount(owners, promise, count), 1)[owners]
+        chance = np.minimum(_PROBES * share, 1)
+        rows = np.flatnonzero(random.random_sample(len(chance)) < chance)
+        frontier = frontier.split(rows)[0]
+        owners, worth = np.tile(owners[rows], 2), np.tile(worth[rows] / chance[rows], 2)
+    return totals
