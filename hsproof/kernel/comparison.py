@@ -4,7 +4,7 @@ import numpy as np
 
 from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.function import Function
-from hsproof.kernel.simplification import on_variables, simplified
+from hsproof.kernel.simplification import on_variables, same_normal_form, simplified
 
 MAX_COMPARED_VARIABLES = 28
 
@@ -13,10 +13,9 @@ def same_function(first: Function, second: Function) -> bool | None:
     """True or False if the normal forms or the truth tables tell, and None if neither can."""
     if first.n != second.n:
         return False
-    first, second = simplified(first), simplified(second)
-    if first == second:
+    if same_normal_form(first, second):
         return True
-    variables = sorted({*first.support, *second.support})
+    variables = sorted({*simplified(first).support, *simplified(second).support})
     if len(variables) > MAX_COMPARED_VARIABLES:
         return None
     tables = [truth_table(on_variables(each, variables)) for each in (first, second)]

@@ -35,6 +35,12 @@ def simplified(function: Function) -> Function:
     return substitute(function, function.n, {})
 
 
+def same_normal_form(first: Function, second: Function) -> bool:
+    """Whether two circuits on the same variables simplify alike, in whatever order they were."""
+    builder = _Builder(first.n)
+    return builder.circuit(first, {}) == builder.circuit(second, {})
+
+
 def restrict(function: Function, assignment: Mapping[int, bool]) -> Function:
     """The function of the same n variables in which some are held at given values."""
     images = {variable: TRUE if value else FALSE for variable, value in assignment.items()}
@@ -51,15 +57,17 @@ def on_variables(function: Function, variables: Sequence[int]) -> Function:
 def substitute(function: Function, n: int, images: Mapping[int, Literal]) -> Function:
     """In normal form, the function of n variables got by putting each image for its variable."""
     builder = _Builder(n)
-    literals = dict(images)
-    for wire, gate in enumerate(function.gates, function.n + 1):
-        spend(INTERPRETED * (len(gate.inputs) + 1), "simplifying a function")
-        last = literals[wire] = builder.add(gate, [literals.get(w, (w, 1)) for w in gate.inputs])
-    return builder.function(last)
+    return builder.function(builder.circuit(function, images))
 
 
 def _signed(literal: Literal, sign: int) -> Literal:
     return literal[0], literal[1] * sign
+
+
+def _tightened(gate: Threshold) -> Threshold:
+    """The sum has the parity of its reach, so two thresholds serve: take the nearer to zero."""
+    higher = gate.threshold + (gate.threshold + gate.reach) % 2
+    return Threshold(gate.inputs, gate.weights, higher - 1 if higher > 0 else higher)
 
 
 class _Builder:
@@ -68,7 +76,14 @@ class _Builder:
         self.gates: list[Gate] = []
         self.wires: dict[Gate, int] = {}
 
-    def add(self, gate: Gate, inputs: list[Literal]) -> Literal:
+    def circuit(self, function: Function, images: Mapping[int, Literal]) -> Literal:
+        literals = dict(images)
+        for wire, gate in enumerate(function.gates, function.n + 1):
+            spend(INTERPRETED * (len(gate.inputs) + 1), "simplifying a function")
+            literals[wire] = self._add(gate, [literals.get(w, (w, 1)) for w in gate.inputs])
+        return literals[function.n + len(function.gates)]
+
+    def _add(self, gate: Gate, inputs: list[Literal]) -> Literal:
         if isinstance(gate, Threshold):
             return self._threshold(gate, inputs)
         return self._parity(inputs) if isinstance(gate, Parity) else self._table(gate, inputs)
@@ -106,15 +121,14 @@ class _Builder:
         reach = sum(map(abs, weights), fmpz(0))
         if not -reach < threshold <= reach:
             return TRUE if threshold <= -reach else FALSE
-        # The sum has the parity of its reach, so two thresholds serve: take the nearer to zero.
-        threshold += (threshold + reach) % 2
-        gate = Threshold(wires, weights, threshold - 1 if threshold > 0 else threshold)
+        gate = _tightened(Threshold(wires, weights, threshold))
         literals = [(wire, 1 if merged[wire] > 0 else -1) for wire in wires]
         if gate.is_and:
             return self._conjunction(literals)
         if gate.is_or:
             return _signed(self._conjunction([_signed(each, -1) for each in literals]), -1)
-        return self._intern(gate)
+        opposite = self.wires.get(_tightened(gate.negated()))
+        return self._intern(gate) if opposite is None else (opposite, -1)
 
     def _conjunction(self, pending: list[Literal]) -> Literal:
         if len(pending) == 1:
