@@ -110,11 +110,11 @@ def _gate_bits(gate: Gate, wires: dict[int, Array], count: int) -> Array:
         return ~bits
     if gate.is_or:
         return ~_gate_bits(gate.negated(), wires, count)
-    weights, quota = _on_bits(gate)
+    weights, quota = on_bits(gate)
     return pack(_weighted_sum(weights, inputs, count) >= quota)
 
 
-def _on_bits(gate: Threshold) -> tuple[list[int], int]:
+def on_bits(gate: Threshold) -> tuple[list[int], int]:
     """Weights and a quota on inputs seen as 0 or 1: y = 2b - 1, rounded up."""
     weights = [int(weight) for weight in gate.weights]
     return weights, (int(gate.threshold) + sum(weights) + 1) // 2
@@ -130,7 +130,7 @@ def _weighted_sum(weights: list[int], inputs: list[Array], count: int) -> Array:
 
 def _halfspace_bits(gate: Threshold, low: int, start: int) -> Array:
     """Compare the sums over two halves of the variables by rank, so long weights cost no more."""
-    weights, quota = _on_bits(gate)
+    weights, quota = on_bits(gate)
     varying = [0] * low
     for variable, weight in zip(gate.inputs, weights, strict=True):
         if variable <= low:

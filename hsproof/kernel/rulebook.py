@@ -4,11 +4,21 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from hsproof.kernel import automata, claims, classes, composition, degree, spectrum, symmetry
+from hsproof.kernel import (
+    automata,
+    claims,
+    classes,
+    composition,
+    degree,
+    spectrum,
+    symmetry,
+    weight,
+)
 from hsproof.kernel.steps import Claim, Goal
 
 _BOOKS = [
-    area.RULES for area in (degree, composition, symmetry, spectrum, claims, classes, automata)
+    area.RULES
+    for area in (degree, composition, symmetry, weight, spectrum, claims, classes, automata)
 ]
 
 # For each type of goal, the union of the types of its rules.
