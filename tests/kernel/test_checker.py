@@ -1,0 +1,165 @@
+"""The guards of the certificate's frame and of the function inside it."""
+
+import json
+
+import brute
+import numpy as np
+import pytest
+from flint import fmpq, fmpz
+
+from hsproof.kernel import checker, limits
+from hsproof.kernel.checker import Theorem, verify
+from hsproof.kernel.encoding import convert, decode, encode
+from hsproof.kernel.errors import LimitError, Rejected
+from hsproof.kernel.integers import (
+    Integers,
+    afford,
+    correlations,
+    exact_type,
+    magnitude,
+    polynomial_values,
+    subset_sums,
+)
+
+GATE = '{"gate":"threshold","inputs":[1,2],"weights":[1,1],"threshold":1}'
+STEP = '{"rule":"interpolation"}'
+VALID = (
+    '{"format":"hsproof/1","kind":"degree","claim":{"function":{"n":2,"gates":[' + GATE + "]},"
+    '"relation":"<=","degree":2},"proof":{"rule":"bounds","upper":' + STEP + "}}"
+)
+
+
+def altered(old, new):
+    assert old in VALID
+    return VALID.replace(old, new).encode()
+
+
+def test_a_valid_certificate_gives_its_statement():
+    statement = "the threshold degree of and(x1, x2) on 2 variables is at most 2"
+    for data in (VALID.encode(), VALID.encode("utf-8-sig"), VALID.encode("utf-16")):
+        assert verify(data).claim.describe() == statement
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (VALID, "", "not JSON"),
+        (VALID, VALID[:-1], "not JSON"),
+        (VALID, "[]", "malformed certificate"),
+        ("hsproof/1", "hsproof/2", "format"),
+        ('"kind":"degree"', '"kind":"other"', "kind of claim"),
+        ('"degree":2', '"degree":1,"degree":2', "repeats a key"),
+        ('"degree":2', '"degree":2.0', "not an integer"),
+        ('"degree":2', '"degree":NaN', "not an integer"),
+        ('"degree":2', '"degree":true', "malformed claim"),
+        ('"degree":2', '"degree":2,"note":1', "unknown field"),
+        ('"degree":2', '"degree":2,"error":"1/0"', "denominator"),
+        ('"degree":2', '"degree":2,"error":"1/-2"', "denominator"),
+        ('"weights":[1,1]', '"weights":[1,true]', "exact number"),
+        ('"weights":[1,1]', '"weights":[1,"1 "]', "exact number"),
+        ('"weights":[1,1]', '"weights":[1]', "one weight for each"),
+        ('"n":2', '"n":-1', "n is negative"),
+        (GATE, "", "needs a gate"),
+        ("[1,2]", "[0,2]", "neither a variable"),
+        ("[1,2]", "[1,3]", "neither a variable"),
+        (GATE, '{"gate":"table","inputs":[1,2],"values":"AAA="}', "wrong length"),
+        (GATE, '{"gate":"table","inputs":[1,2],"values":"AA==","free":""}', "wrong length"),
+        (GATE, '{"gate":"table","inputs":[1,2],"values":"EA=="}', "past its end"),
+        (GATE, '{"gate":"table","inputs":[1],"values":"AA==","free":"AQ=="},' + GATE, "last gate"),
+        (STEP, "null", "names no rule"),
+        (STEP, "{}", "names no rule"),
+        (STEP, '{"rule":"dual","indices":[0],"values":[1]}', "malformed step"),
+        (STEP, '{"rule":"explicit","masks":0,"coefficients":[1]}', "list of integers"),
+        (STEP, '{"rule":"explicit","masks":[false],"coefficients":[1]}', "exact number"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_malformed_certificate_is_rejected(old, new, reason):
+    with pytest.raises(Rejected, match=reason):
+        verify(altered(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ('"n":2', '"n":1000000000', "variables"),
+        ('"threshold":1', f'"threshold":"{"9" * 1_000_001}"', "digits"),
+        (STEP, "[" * 100_000, "nested"),
+        (
+            GATE,
+            json.dumps({"gate": "table", "inputs": [1] * 33, "values": ""}),
+            "inputs of a table",
+        ),
+        (GATE, ",".join(f'{{"gate":"parity","inputs":[{w}]}}' for w in range(2, 1003)), "depth"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_certificate_past_a_limit_is_refused(old, new, reason):
+    with pytest.raises(LimitError, match=reason):
+        verify(altered(old, new))
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason"), [("function.MAX_WIRES", "wires"), ("encoding.MAX_FILE_BYTES", "bytes")]
+)
+def test_size_limits(monkeypatch, limit, reason):
+    monkeypatch.setattr(f"hsproof.kernel.{limit}", 2)
+    with pytest.raises(LimitError, match=reason):
+        verify(VALID.encode())
+
+
+def test_work_adds_up_within_one_check():
+    limits.spend(limits.MAX_WORK, "a step")
+    with limits.metered():
+        limits.spend(limits.MAX_WORK, "a step")
+        with pytest.raises(LimitError, match="operations for a step"):
+            limits.spend(1, "a step")
+    with pytest.raises(LimitError, match="memory"):
+        afford(2**30, 2**70, 1, "an array")
+
+
+def test_running_out_of_memory_is_never_valid(monkeypatch):
+    def exhausted(_):
+        raise MemoryError
+
+    monkeypatch.setattr(checker, "decode", exhausted)
+    with pytest.raises(LimitError, match="memory"):
+        verify(VALID.encode())
+
+
+def test_only_the_kernel_makes_a_theorem():
+    with pytest.raises(Rejected, match="only the kernel"):
+        Theorem(verify(VALID.encode()).claim, b"", object())
+
+
+def test_numbers_of_any_length_survive_a_round_trip():
+    numbers = [0, 2**53 - 1, 2**53, -(2**63), 2**63, 7**9000]
+    for count in range(len(numbers) + 1):
+        data = encode((Integers(numbers[:count]), fmpz(numbers[count - 1]), fmpq(-1, 3)))
+        assert all(isinstance(x, str) or abs(x) < 2**53 for x in json.loads(data)[0])
+        vector, scalar, ratio = convert(decode(data), tuple[Integers, fmpz, fmpq], "test")
+        assert (vector.tolist(), scalar, ratio) == (
+            numbers[:count],
+            numbers[count - 1],
+            fmpq(-1, 3),
+        )
+
+
+@pytest.mark.parametrize("bits", [0, 11, 12, 13, 27, 28, 29, 59, 60, 61, 62, 100])
+def test_transforms_never_wrap(bits):
+    for values in ([2**bits] * 8, [3, -1, 4, 1, -5, 9, 2, -(2**bits)]):
+        matrix = np.array(
+            [[brute.monomial(s, x) for s in range(8)] for x in brute.points(3)], object
+        )
+        assert polynomial_values(Integers(values).array).tolist() == list(matrix @ values)
+        assert correlations(Integers(values).array).tolist() == list(matrix.T @ values)
+        assert subset_sums(values)[-1] == sum(values)
+
+
+def test_the_edges_of_a_machine_word():
+    assert magnitude(np.array([-(2**63)])) == 2**63
+    assert [exact_type(2**15 - 1), exact_type(2**15), exact_type(2**63)] == [
+        "int16",
+        "int32",
+        object,
+    ]
