@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from flint import fmpq
 
-from hsproof.kernel.degree import Interpolation
+from hsproof.kernel.degree.reductions import Interpolation
 from hsproof.kernel.function import Function
 from hsproof.kernel.simplification import simplified
 from hsproof.kernel.steps import Proof

@@ -5,7 +5,8 @@ Tucker). The path leads to such a pair: either s is positive, or y is a witness 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from hsproof.degree.rows import Rows
 from hsproof.kernel.integers import Array
 
 _MAX_STEPS = 300
+_DAMPING = 0.95
 # Up to here numpy's factorisation is quick enough that importing scipy's would cost more.
 _SMALL = 100
 
@@ -63,13 +65,21 @@ class Iterate:
         return np.asarray(self.diagonal * squares / len(probes))
 
 
+class _Direction(NamedTuple):
+    """A Newton direction, and how far each side can follow it."""
+
+    weights: Array
+    slack: Array
+    dual: Array
+    primal_step: float
+    dual_step: float
+
+
 def central_path(rows: Rows, deadline: Deadline) -> Iterator[Iterate]:
     """Mehrotra's predictor and corrector, until floating point gives out."""
     count, width = rows.shape
     slack, dual, weights, values = np.ones(count), np.ones(count), np.zeros(width), np.zeros(count)
     ridge, slow = 1e-15 * width**0.5, 0
-    # A further corrector costs a few products, which is little beside a large factorisation.
-    correctors = 0 if width < 200 else 2 if width < 2000 else 5
     for step in range(_MAX_STEPS):
         deadline.check(f"interior point on {count:,} by {width:,}, step {step}")
         diagonal = dual / slack
@@ -80,50 +90,61 @@ def central_path(rows: Rows, deadline: Deadline) -> Iterator[Iterate]:
             if ridge > 1e-8:
                 return
             continue
-        excess, products = slack - values, slack * dual
-        gap = products.mean()
+        excess = slack - values
         to_weights = factor.solve(rows.transposed_times(diagonal * excess))
         to_slack = rows.times(to_weights) - excess
         reached = -diagonal * to_slack
         support = reached > dual / 2
-        yield Iterate(
+        point = Iterate(
             rows, factor, diagonal, weights + to_weights, slack + to_slack, reached, support
         )
-        to_dual = reached - dual
-        primal_step, dual_step = _reach(slack, to_slack), _reach(dual, to_dual)
-        ahead = (slack + primal_step * to_slack) @ (dual + dual_step * to_dual) / count
-        centring = min(max((ahead / gap) ** 2, 1e-3), 0.8)
-        pull = (1 - centring) * (diagonal * excess + dual)
-
-        def direction(target: Array) -> tuple[Array, Array, Array, float, float]:
-            scaled = target / slack  # noqa: B023
-            to_weights = factor.solve(rows.transposed_times(scaled + pull))  # noqa: B023
-            to_slack = rows.times(to_weights) - (1 - centring) * excess  # noqa: B023
-            to_dual = scaled - diagonal * to_slack  # noqa: B023
-            return to_weights, to_slack, to_dual, _reach(slack, to_slack), _reach(dual, to_dual)
-
-        target = centring * gap - products - primal_step * dual_step * to_slack * to_dual
-        to_weights, to_slack, to_dual, primal_step, dual_step = direction(target)
-        for _ in range(correctors):
-            if min(primal_step, dual_step) > 0.9:
-                break
-            trial = slack + min(1.3 * primal_step + 0.2, 1) * to_slack
-            trial *= dual + min(1.3 * dual_step + 0.2, 1) * to_dual
-            aim = centring * gap
-            target = target + np.maximum(np.clip(trial, aim / 10, aim * 10) - trial, -10 * aim)
-            corrected = direction(target)
-            if corrected[3] + corrected[4] < 1.01 * (primal_step + dual_step):
-                break
-            to_weights, to_slack, to_dual, primal_step, dual_step = corrected
-        weights = weights + 0.95 * primal_step * to_weights
-        slack = slack + 0.95 * primal_step * to_slack
-        dual = dual + 0.95 * dual_step * to_dual
+        yield point
+        move = _corrected(point, slack, dual, excess, to_slack)
+        weights = weights + _DAMPING * move.primal_step * move.weights
+        slack = slack + _DAMPING * move.primal_step * move.slack
+        dual = dual + _DAMPING * move.dual_step * move.dual
         values = rows.times(weights)
         if values.min() > 0:
-            yield Iterate(rows, factor, diagonal, weights, values, reached, support)
-        slow = slow + 1 if primal_step + dual_step < 0.02 else 0
-        if slow > 5 or not gap > 1e-18:
+            yield replace(point, weights=weights, values=values)
+        slow = slow + 1 if move.primal_step + move.dual_step < 0.02 else 0
+        if slow > 5 or not slack @ dual > 1e-18 * count:
             return
+
+
+def _corrected(
+    point: Iterate, slack: Array, dual: Array, excess: Array, to_slack: Array
+) -> _Direction:
+    """The predictor's direction, bent back toward the path."""
+    rows, products, to_dual = point.rows, slack * dual, point.multipliers - dual
+    primal_step, dual_step = _reach(slack, to_slack), _reach(dual, to_dual)
+    ahead = (slack + primal_step * to_slack) @ (dual + dual_step * to_dual)
+    centring = min(max((ahead / products.sum()) ** 2, 1e-3), 0.8)
+    aim, shed = centring * products.mean(), (1 - centring) * excess
+    pull = point.diagonal * shed + (1 - centring) * dual
+
+    def toward(target: Array) -> _Direction:
+        scaled = target / slack
+        to_weights = point.factor.solve(rows.transposed_times(scaled + pull))
+        to_slack = rows.times(to_weights) - shed
+        to_dual = scaled - point.diagonal * to_slack
+        steps = _reach(slack, to_slack), _reach(dual, to_dual)
+        return _Direction(to_weights, to_slack, to_dual, *steps)
+
+    target = aim - products - primal_step * dual_step * to_slack * to_dual
+    move = toward(target)
+    # Gondzio's further correctors cost a few products each: little beside a large factorisation.
+    width = rows.shape[1]
+    for _ in range(0 if width < 200 else 2 if width < 2000 else 5):
+        if min(move.primal_step, move.dual_step) > 0.9:
+            break
+        trial = slack + min(1.3 * move.primal_step + 0.2, 1) * move.slack
+        trial *= dual + min(1.3 * move.dual_step + 0.2, 1) * move.dual
+        target = target + np.maximum(np.clip(trial, aim / 10, aim * 10) - trial, -10 * aim)
+        better = toward(target)
+        if better.primal_step + better.dual_step < 1.01 * (move.primal_step + move.dual_step):
+            break
+        move = better
+    return move
 
 
 def _reach(point: Array, direction: Array) -> float:

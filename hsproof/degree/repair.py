@@ -15,7 +15,7 @@ from hsproof.degree.rows import (
 from hsproof.kernel.integers import Array
 
 # Up to this many columns, a witness is thinned to a vertex, which has the fewest points.
-_MAX_THINNED = 260
+MAX_THINNED = 260
 _NOISE = 1e-9
 
 
@@ -38,10 +38,13 @@ def short_weights(rows: Rows, weights: Array) -> Array | None:
     return None
 
 
-def exact_multipliers(rows: StoredRows, estimate: Array, deadline: Deadline) -> Array | None:
+def exact_multipliers(
+    rows: StoredRows, estimate: Array, deadline: Deadline, thin: bool
+) -> Array | None:
     """Nonnegative integers, not all zero, that sum the rows to zero, near a positive estimate."""
     weighted = rows.floats * estimate[:, None]
-    if rows.shape[1] <= _MAX_THINNED and (vertex := _vertex(weighted, deadline)) is not None:
+    thin = thin and rows.shape[1] <= MAX_THINNED
+    if thin and (vertex := _vertex(weighted, deadline)) is not None:
         basis, last = vertex
         found = _completed(rows.exact, basis, np.array([last]), np.ones(1, object))
         if found is not None:

@@ -29,7 +29,7 @@ class Rows(Protocol):
     def transposed_times(self, multipliers: Array) -> Array: ...
 
     def gram(self, diagonal: Array) -> Array:
-        """The transpose, times the diagonal matrix, times the matrix."""
+        """The transpose times the diagonal times the matrix: if large, at least its upper half."""
 
     def take(self, chosen: Array) -> "Rows":
         """Some of the rows."""
@@ -40,6 +40,9 @@ class Rows(Protocol):
         """From floating-point weights that are whole numbers, those for the exact matrix."""
 
     def exact_times(self, weights: Array) -> Array: ...
+
+    def rounded_multipliers(self, estimate: Array) -> Array | None:
+        """Exact multipliers near positive ones, if the matrix has a way that solves no system."""
 
 
 class StoredRows:
@@ -100,6 +103,9 @@ class StoredRows:
     def exact_times(self, weights: Array) -> Array:
         return exact_product(self.exact, weights[:, None])[:, 0]
 
+    def rounded_multipliers(self, estimate: Array) -> Array | None:
+        return None
+
     def rebased(self, change: Array) -> "StoredRows":
         """The same rows, with the floats recomputed exactly after an invertible integer change."""
         change = change * self._column_factors.astype(object)[:, None]
@@ -126,7 +132,7 @@ def exact_product(left: Array, right: Array) -> Array:
 
 
 def to_flint(matrix: Array) -> fmpz_mat:
-    return fmpz_mat(*matrix.shape, matrix.ravel().tolist())
+    return fmpz_mat(matrix.shape[0], matrix.shape[1], matrix.ravel().tolist())
 
 
 def from_flint(matrix: fmpz_mat) -> Array:
@@ -141,6 +147,8 @@ def whole(floats: Array) -> Array:
 
 def primitive(vector: Array) -> Array:
     """An integer vector divided by the common factor of its entries."""
+    if vector.dtype != object:
+        return np.asarray(vector // (np.gcd.reduce(vector) or 1), np.int64)
     entries = vector.tolist()
     divisor = math.gcd(*entries) or 1
     return Integers(entry // divisor for entry in entries).array
@@ -158,5 +166,5 @@ def _split(matrix: Array) -> tuple[Array, Array]:
     if magnitude(matrix).bit_length() < 1000:
         fractions, exponents = np.frexp(matrix.astype(float))
         return fractions, exponents.astype(np.int64)
-    lengths = np.frompyfunc(int.bit_length, 1, 1)(matrix)
-    return (matrix / (1 << lengths)).astype(float), lengths.astype(np.int64)
+    lengths = np.asarray(np.frompyfunc(int.bit_length, 1, 1)(matrix))
+    return np.asarray(matrix / (1 << lengths)).astype(float), lengths.astype(np.int64)

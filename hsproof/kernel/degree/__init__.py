@@ -1,13 +1,13 @@
 """Threshold degree and approximate degree, from witnesses on the cube."""
 
 from hsproof.kernel.degree.goals import Degree, DegreeAtLeast, DegreeAtMost, DegreeBounds
-from hsproof.kernel.degree.reductions import Bounds, Interpolation, Restriction
+from hsproof.kernel.degree.reductions import Bounds, Interpolation, Restriction, Support
 from hsproof.kernel.degree.witnesses import Dual, Explicit
 from hsproof.kernel.steps import Rulebook
 
 RULES: Rulebook = {
     Degree: (Bounds,),
     DegreeBounds: (Bounds,),
-    DegreeAtMost: (Explicit, Interpolation),
+    DegreeAtMost: (Explicit, Interpolation, Support),
     DegreeAtLeast: (Dual, Restriction),
 }

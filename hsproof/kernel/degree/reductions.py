@@ -32,6 +32,17 @@ class Interpolation(Rule, frozen=True, tag="interpolation"):
         return ()
 
 
+class Support(Rule, frozen=True, tag="support"):
+    """Variables that the normal form does not read play no part. The others become x1, x2, ..."""
+
+    proof: Proof
+
+    def reduce(self, goal: DegreeAtMost) -> Iterable[Obligation]:
+        function = simplified(goal.function)
+        smaller = on_variables(function, function.support)
+        yield DegreeAtMost(smaller, goal.degree, goal.error), self.proof
+
+
 class Restriction(Rule, frozen=True, tag="restriction"):
     """Fixing variables never raises the degree.
 

@@ -1,59 +1,153 @@
-"""A polynomial, or a dual witness, checked at every point of the cube by one transform."""
+"""A polynomial checked at every point of the cube, and a dual witness checked on every monomial."""
 
 from collections.abc import Iterable
+from math import comb
 
 import numpy as np
+from flint import fmpq, fmpz
 
 from hsproof.kernel.degree.goals import DegreeAtLeast, DegreeAtMost
 from hsproof.kernel.errors import require
-from hsproof.kernel.evaluation import truth_table
-from hsproof.kernel.integers import Array, Integers, correlations, levels, polynomial_values
-from hsproof.kernel.limits import within
+from hsproof.kernel.evaluation import points_of, table_slices, truth_table, values_at
+from hsproof.kernel.integers import (
+    Array,
+    Integers,
+    afford,
+    correlations,
+    levels,
+    magnitude,
+    polynomial_values,
+)
+from hsproof.kernel.limits import MAX_TABLE_VARIABLES, within
 from hsproof.kernel.steps import Obligation, Rule
 
 MAX_TRANSFORM_VARIABLES = 28
-
-
-def scatter(positions: Integers, values: Integers, n: int) -> Array:
-    """The vector of 2^n entries with these values at these increasing positions."""
-    within(n, MAX_TRANSFORM_VARIABLES, "variables in a transform")
-    places = positions.array
-    require(len(positions) == len(values), "positions and values differ in number")
-    require(np.all((places >= 0) & (places < 1 << n)), "a mask or index is out of range")
-    require(np.all(places[1:] > places[:-1]), "masks or indices are not increasing")
-    vector = np.zeros(1 << n, values.array.dtype)
-    vector[places] = values.array
-    return vector
+MAX_DIRECT_PRODUCTS = 2**26
 
 
 class Explicit(Rule, frozen=True, tag="explicit"):
-    """A polynomial with the sign of f wherever f is defined."""
+    """A polynomial with the sign of f, or, over `denominator`, within the error of f.
 
-    masks: Integers
+    With no masks, there is a coefficient for every monomial up to the degree.
+    """
+
+    masks: Integers | None
     coefficients: Integers
+    denominator: fmpz | None = None
+
+    def listed(self, n: int, degree: int) -> Array:
+        """The mask of each coefficient."""
+        if self.masks is not None:
+            return _positions(self.masks, self.coefficients, n)
+        count = sum(comb(n, level) for level in range(min(degree, n) + 1))
+        require(len(self.coefficients) == count, "a coefficient is missing or extra")
+        return np.flatnonzero(levels(n) <= degree)
 
     def reduce(self, goal: DegreeAtMost) -> Iterable[Obligation]:
-        require(goal.error is None, "the rule is for threshold degree")
-        dense = scatter(self.masks, self.coefficients, goal.function.n)
-        require(not dense[levels(goal.function.n) > goal.degree].any(), "the degree is too high")
-        table = truth_table(goal.function)
-        agrees = (polynomial_values(dense) * table > 0) | (table == 0)
-        require(agrees.all(), f"the polynomial has the wrong sign at index {agrees.argmin()}")
+        within(goal.function.n, MAX_TABLE_VARIABLES, "variables of an explicit polynomial")
+        require((self.denominator is None) == (goal.error is None), "a denominator needs an error")
+        require(self.denominator is None or self.denominator > 0, "the denominator is not positive")
+        masks = self.listed(goal.function.n, goal.degree)
+        require(
+            np.all(np.bitwise_count(masks).astype(int) <= goal.degree), "the degree is too high"
+        )
+        for number, table in enumerate(table_slices(goal.function)):
+            start = number * len(table)
+            values = values_on_slice(masks, self.coefficients.array, start, len(table))
+            wrong = misses(values, table, self.denominator, goal.error)
+            require(not wrong.any(), f"the polynomial is wrong at index {start + wrong.argmax()}")
         return ()
 
 
 class Dual(Rule, frozen=True, tag="dual"):
-    """A nonzero weighting with the signs of f that no monomial below the degree correlates with."""
+    """A weighting of points that agrees with f, and with no monomial below the degree.
 
-    indices: Integers
+    With no indices, there is a value for every point.
+    """
+
+    indices: Integers | None
     values: Integers
 
+    def listed(self, n: int) -> Array:
+        """The index of each value."""
+        if self.indices is not None:
+            return _positions(self.indices, self.values, n)
+        require(len(self.values) == 1 << n, "a value is missing or extra")
+        return np.arange(1 << n)
+
     def reduce(self, goal: DegreeAtLeast) -> Iterable[Obligation]:
-        require(goal.error is None, "the rule is for threshold degree")
-        dense = scatter(self.indices, self.values, goal.function.n)
-        require(dense.any(), "the witness is zero")
-        agrees = (dense * truth_table(goal.function) > 0) | (dense == 0)
-        require(agrees.all(), f"the witness has the wrong sign at index {agrees.argmin()}")
-        low = correlations(dense)[levels(goal.function.n) < goal.degree]
-        require(not low.any(), "the witness is not orthogonal to every monomial of lower degree")
+        n, count = goal.function.n, len(self.values)
+        indices, values = self.listed(n), self.values.array
+        values = values.astype(afford(count, magnitude(values) * count, 4, "a dual witness"))
+        require(values.any(), "the witness is zero")
+        require(goal.degree < count.bit_length(), "the witness has too few points for the degree")
+        products = count * sum(comb(n, level) for level in range(goal.degree))
+        if products <= min(n << n, MAX_DIRECT_PRODUCTS) or n > MAX_TRANSFORM_VARIABLES:
+            within(products, MAX_DIRECT_PRODUCTS, "products of points and monomials")
+            afford(count, magnitude(values) * count, products // count, "a dual witness")
+            points = points_of(indices.tolist(), n)
+            signs = values_at(goal.function, points)
+            orthogonal = _sums_vanish(points, values, goal.degree)
+        else:
+            dense = np.zeros(1 << n, afford(1 << n, magnitude(values), 1, "a dual witness"))
+            dense[indices] = values
+            signs = truth_table(goal.function)[indices]
+            orthogonal = not correlations(dense)[levels(n) < goal.degree].any()
+        require(orthogonal, "the witness is not orthogonal to every monomial of lower degree")
+        require(agrees(values, signs, goal.error), "the witness does not agree with the function")
         return ()
+
+
+def values_on_slice(masks: Array, coefficients: Array, start: int, length: int) -> Array:
+    """A polynomial's values from index `start`, a multiple of `length`, which is a power of two."""
+    bound = magnitude(coefficients) * len(coefficients)
+    kind = afford(length + len(masks), bound, 8, "a polynomial's values")
+    # The variables above the slice are constant on it, and those that are false flip signs.
+    flipped = np.bitwise_count(masks & ~(start + length - 1)) % 2 == 1
+    terms, folded = coefficients.astype(kind), np.zeros(length, kind)
+    np.add.at(folded, masks & length - 1, np.where(flipped, -terms, terms))
+    return polynomial_values(folded)
+
+
+def misses(values: Array, signs: Array, denominator: fmpz | None, error: fmpq | None) -> Array:
+    """Where a polynomial's values fail to represent, or to approximate, the function's."""
+    if denominator is None or error is None:
+        return np.asarray((values * signs <= 0) & (signs != 0))
+    one, slack = int(denominator), int((denominator * error).floor())
+    too_low = (values < -one - slack) | ((values < one - slack) & (signs > 0))
+    too_high = (values > one + slack) | ((values > slack - one) & (signs < 0))
+    return np.asarray(too_low | too_high)
+
+
+def agrees(values: Array, signs: Array, error: fmpq | None) -> bool:
+    """Whether a nonzero weighting is close enough to the function. Its type must hold its sums."""
+    sizes = np.abs(values)
+    total, correlation = int(sizes.sum()), int((values * signs).sum())
+    if error is None:
+        return correlation == total
+    return bool(correlation - int(sizes[signs == 0].sum()) > error * total)
+
+
+def _positions(positions: Integers, values: Integers, n: int) -> Array:
+    places = positions.array
+    require(len(positions) == len(values), "positions and values differ in number")
+    require(np.all((places >= 0) & (places < 1 << n)), "a mask or index is out of range")
+    require(np.all(places[1:] > places[:-1]), "masks or indices are not increasing")
+    return places
+
+
+def _sums_vanish(points: Array, values: Array, degree: int) -> bool:
+    """Whether the values sum to 0 wherever fewer than `degree` chosen variables are all true.
+
+    Products of bits span the same polynomials as products of signs.
+    """
+    if degree <= 0 or not len(values):
+        return True
+    if values.sum() != 0 or degree == 1:
+        return bool(values.sum() == 0)
+    if degree == 2:
+        return not (values @ points).any()
+    return all(
+        _sums_vanish(points[true, variable + 1 :], values[true], degree - 1)
+        for variable, true in enumerate(points.T)
+    )

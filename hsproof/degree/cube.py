@@ -1,0 +1,178 @@
+"""Degree from the truth table, when it fits in memory."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from flint import fmpz
+from msgspec.structs import replace
+
+from hsproof.degree.bounds import RunningBounds
+from hsproof.degree.methods import MAX_DESCENT_VARIABLES, decide, try_descent
+from hsproof.degree.question import Answer, Question
+from hsproof.degree.restrictions import raise_lower_bound
+from hsproof.degree.rows import primitive, spread
+from hsproof.degree.transforms import correlations_of, count_up_to, mask_levels, monomials_at
+from hsproof.kernel.degree.reductions import Restriction, Support
+from hsproof.kernel.degree.witnesses import Dual, Explicit
+from hsproof.kernel.evaluation import truth_table
+from hsproof.kernel.function import Function
+from hsproof.kernel.integers import Array, Integers, magnitude
+from hsproof.kernel.limits import MAX_FILE_BYTES
+from hsproof.kernel.simplification import on_variables, simplified
+
+MAX_CUBE_VARIABLES = 30
+# Above this many monomials, a witness on a face is worth looking for first.
+_COSTLY_WIDTH = 1_500
+# Past this many variables, a witness that uses most positions does not list them.
+_LISTED_VARIABLES = 20
+
+
+class Cube:
+    """A function's table on the variables that matter, and the way back to the function."""
+
+    def __init__(self, function: Function) -> None:
+        self._n, self._support = function.n, simplified(function).support
+        if len(self._support) < function.n:
+            function = on_variables(simplified(function), self._support)
+        self.table = truth_table(function)
+        self._kept = list(range(function.n))
+        for bit in reversed(range(function.n)):
+            halves = self.table.reshape(-1, 2, 1 << bit)
+            # Nearly every variable that matters shows it at the end of the table.
+            if _are_equal(halves[-64:, :, -64:]) and _are_equal(halves):
+                self.table = halves[:, 0].ravel()
+                del self._kept[bit]
+        self.variables = [self._support[bit] for bit in self._kept]
+
+    def report(self, bounds: RunningBounds, degree: int, answer: Answer | None) -> None:
+        """Record the answer to the question of this degree."""
+        if answer is None or _bytes(answer) > MAX_FILE_BYTES * 0.6:
+            return
+        n, is_reduced = len(self._support), len(self._support) < self._n
+        if isinstance(answer, Dual):
+            indices = _deposit(answer.listed(len(self._kept)), self._kept)
+            witness = Dual(Integers(indices), answer.values)
+            if n > _LISTED_VARIABLES and 2 * len(indices) > 1 << n:
+                witness = Dual(None, _filled(answer.values, indices, 1 << n))
+            lifted = Restriction(tuple(self._support), (), witness) if is_reduced else witness
+            return bounds.at_least(degree + 1, lifted)
+        masks = _deposit(answer.listed(len(self._kept), degree), self._kept)
+        degree = int(np.bitwise_count(masks).max(initial=0))
+        polynomial = replace(answer, masks=Integers(masks))
+        if n > _LISTED_VARIABLES and 2 * len(masks) > count_up_to(n, degree) > 10**5:
+            full = _filled(answer.coefficients, masks, 1 << n).array[mask_levels(n) <= degree]
+            polynomial = replace(answer, masks=None, coefficients=Integers(full))
+        bounds.at_most(degree, Support(polynomial) if is_reduced else polynomial)
+
+
+def solve_on_cube(bounds: RunningBounds) -> None:
+    """Settle the degree, or narrow the bounds as far as memory allows."""
+    cube = Cube(bounds.function)
+    table, deadline = cube.table, bounds.deadline
+    n = len(cube.variables)
+    if not _first_bounds(cube, bounds):
+        return
+
+    def ask(degree: int, quick: bool = False) -> bool:
+        bounds.trying(degree)
+        question = Question(table, degree, bounds.error)
+        answer = try_descent(question, deadline, 200) if quick else decide(question, deadline)
+        cube.report(bounds, degree, answer)
+        return not bounds.lower <= degree < bounds.upper
+
+    if n <= MAX_DESCENT_VARIABLES:
+        guess = _read_spectrum(cube, bounds)
+        while n > 7 and not bounds.settled:
+            degree = min(max(guess, bounds.lower), bounds.upper - 1)
+            if not ask(degree, quick=True):
+                if degree > bounds.lower:
+                    ask(degree - 1, quick=True)
+                break
+    is_restricted = False
+    while not bounds.settled:
+        if not is_restricted and (count_up_to(n, bounds.lower) > _COSTLY_WIDTH or n > 24):
+            is_restricted = True
+            if not ask(bounds.lower, quick=True):
+                raise_lower_bound(bounds, n - 2)
+        elif not ask(bounds.lower):
+            break
+    # One degree was out of reach, but a higher one may have a wide margin.
+    failed = bounds.lower
+    while failed + 1 < bounds.upper:
+        middle = (failed + bounds.upper) // 2
+        ask(middle, quick=True)
+        failed = middle if middle < bounds.upper else failed
+
+
+def _first_bounds(cube: Cube, bounds: RunningBounds) -> bool:
+    """Tell degree 0 from the rest, and say whether the degree is above 0."""
+    table = cube.table
+    low, high = int(table.argmin()), int(table.argmax())
+    if table[low] * table[high] < 0:
+        points = np.array(sorted([low, high]))
+        cube.report(bounds, 0, Dual(Integers(points), Integers(table[points])))
+        return True
+    one = None if bounds.error is None else fmpz(1)
+    cube.report(bounds, 0, Explicit(Integers([0]), Integers([-1 if table[low] < 0 else 1]), one))
+    return False
+
+
+def _read_spectrum(cube: Cube, bounds: RunningBounds) -> int:
+    """Report the bounds that the Fourier expansion gives, and guess the degree."""
+    table, n = cube.table, len(cube.variables)
+    # Single precision holds these sums exactly.
+    spectrum, levels = correlations_of(table.astype(np.float32)), mask_levels(n)
+    weights = np.bincount(levels, spectrum * spectrum)
+    least, most = np.flatnonzero(weights)[[0, -1]].tolist()
+    if least > bounds.lower:
+        cube.report(bounds, least - 1, _own_witness(table))
+    if most < bounds.upper:
+        masks = np.flatnonzero(spectrum)
+        exact = primitive(np.append(spectrum[masks].astype(np.int64), len(table)))
+        over = None if bounds.error is None else fmpz(int(exact[-1]))
+        cube.report(bounds, most, Explicit(Integers(masks), Integers(exact[:-1]), over))
+    defined = int(np.count_nonzero(table))
+    if bounds.error == 0 and defined == len(table):
+        top = np.flatnonzero((levels == most) & (spectrum != 0))[:1]
+        cube.report(bounds, most - 1, _parity_on_a_face(table, int(top[0])))
+    median = int(np.searchsorted(np.cumsum(weights[1:]), weights[1:].sum() / 2)) + 1
+    if median > n / 2 + 1 or n <= 7:
+        return median
+    # A random table needs about half as many monomials as it has bits of entropy (Cover).
+    share = np.count_nonzero(table > 0) / defined
+    entropy = -defined * (share * np.log2(share) + (1 - share) * np.log2(1 - share))
+    return min(median, sum(2 * count_up_to(n, degree) <= float(entropy) for degree in range(n)))
+
+
+def _own_witness(table: Array) -> Dual:
+    """A function with no weight on low monomials is its own witness."""
+    points = np.flatnonzero(table)
+    return Dual(Integers(points), Integers(table[points]))
+
+
+def _parity_on_a_face(table: Array, mask: int) -> Dual:
+    """A top monomial has the same coefficient on every face of its variables."""
+    bits = [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
+    points = _deposit(np.arange(1 << len(bits)), bits)
+    signs = monomials_at(points, np.array([mask]))[:, 0].astype(np.int64)
+    return Dual(Integers(points), Integers(signs * np.sign(signs @ table[points])))
+
+
+def _are_equal(halves: Array) -> bool:
+    return np.array_equal(halves[:, 0], halves[:, 1])
+
+
+def _deposit(numbers: Array, bits: Sequence[int]) -> Array:
+    """The numbers with their bits moved up to these places."""
+    if not bits or bits[-1] == len(bits) - 1:
+        return numbers
+    return np.asarray(sum((numbers >> old & 1) << new for old, new in enumerate(bits)))
+
+
+def _filled(values: Integers, places: Array, length: int) -> Integers:
+    return Integers(spread(values.array, places, length))
+
+
+def _bytes(answer: Answer) -> float:
+    numbers = answer.values if isinstance(answer, Dual) else answer.coefficients
+    return len(numbers) * (0.31 * magnitude(numbers.array).bit_length() + 2)

@@ -1,0 +1,138 @@
+"""First-order search, for questions whose answers have a wide margin, as random tables' do.
+
+Conjugate gradients shrink the squared distance to the allowed values, and a step is two transforms.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hsproof.degree.bounds import Deadline
+from hsproof.degree.question import Answer, Question
+from hsproof.degree.rounding import rounded_polynomial, rounded_witness
+from hsproof.degree.rows import spread
+from hsproof.degree.transforms import correlations_of, values_of
+from hsproof.kernel.integers import Array
+
+_STALLED = 1e-9
+
+
+class _Descent:
+    """Moves `point` along `signs` times the kept monomials, until `push` has nothing to add."""
+
+    def __init__(
+        self, signs: Array, kept: Array, point: Array, push: Callable[[Array], Array]
+    ) -> None:
+        self.signs, self.point, self._push = signs, point, push
+        self._kept = kept / len(kept)
+        # The share of the push that the subspace can follow. It dies away if the goal is barred.
+        self.promise = 1.0
+        self.restart()
+
+    def restart(self) -> None:
+        self.residual = self._push(self.point)
+        self._gradient = self._direction = np.zeros_like(self.point)
+        self._size = np.inf
+
+    def step(self) -> None:
+        gradient = correlations_of(self.signs * self.residual)
+        gradient *= self._kept
+        size = float(gradient @ gradient)
+        momentum = max(size - float(gradient @ self._gradient), 0) / self._size
+        direction = values_of(gradient)
+        direction *= self.signs
+        direction += momentum * self._direction
+        slope = float(self.residual @ direction)
+        if not (slope > 0 and size > 0):
+            self.promise /= 2
+            return self.restart()
+        share = size * len(gradient) / float(self.residual @ self.residual)
+        self.promise = self.promise**0.8 * share**0.2
+        # A Newton step on the line, then a secant step for the points that have crossed a bound.
+        length = slope / float((direction * (self.residual != 0)) @ direction)
+        left = float(self._push(self.point + length * direction) @ direction)
+        length *= slope / max(slope - left, slope / 2)
+        self.point += length * direction
+        self.residual = self._push(self.point)
+        self._gradient, self._direction, self._size = gradient, direction, size
+
+
+def descend(question: Question, steps: int, deadline: Deadline) -> Answer | None:
+    """The exact answer, if so many steps find it."""
+    signs = question.table.astype(np.float32)
+    low = spread(np.ones(question.width, np.float32), question.masks, len(signs))
+    search = _signs if question.error is None else _values
+    return search(question, signs, low, steps, deadline)
+
+
+def _signs(
+    question: Question, signs: Array, low: Array, steps: int, deadline: Deadline
+) -> Answer | None:
+    """Seek the signs among the low monomials and among the high ones, whichever promises more."""
+
+    def push(point: Array) -> Array:
+        shortfall = 1 - point
+        return np.asarray(np.maximum(shortfall, 0, out=shortfall))
+
+    # A free point starts where nothing pushes it, and its sign of 0 keeps it there.
+    primal = _Descent(signs, low, 1 - np.abs(signs), push)
+    # A witness must be exactly 0 at free points, which rounding cannot give.
+    sides = [primal]
+    if signs.all():
+        sides.append(_Descent(signs, 1 - low, np.zeros_like(signs), push))
+    for step in range(steps):
+        deadline.check(f"first-order step {step:,}")
+        side = max(sides, key=lambda each: each.promise)
+        if side.promise < _STALLED:
+            break
+        side.step()
+        if (room := float(side.point.min())) > 0.2:
+            values = (signs * side.point).astype(float)
+            if side is not primal:
+                return rounded_witness(question, values, room)
+            coefficients = correlations_of(values)[question.masks] / len(values)
+            return rounded_polynomial(question, coefficients, room)
+    return None
+
+
+def _values(
+    question: Question, signs: Array, low: Array, steps: int, deadline: Deadline
+) -> Answer | None:
+    """Aim a little inside the error. If that fails, the residual may be a witness."""
+    assert question.error is not None
+    error = float(question.error)
+    allowed = error + (1 - np.abs(signs))
+    inset = min(error, 1 - error) / 20
+    bound = allowed - inset
+    # The point is the polynomial less the function.
+    path = _Descent(np.ones_like(signs), low, -signs, lambda p: np.clip(p, -bound, bound) - p)
+    for step in range(steps):
+        deadline.check(f"first-order step {step:,}")
+        path.step()
+        if path.promise < _STALLED or inset < 1e-6:
+            break
+        if step % 8:
+            continue
+        if (room := float((allowed - np.abs(path.point)).min())) > inset / 4:
+            values = (path.point + signs).astype(float)
+            coefficients = correlations_of(values)[question.masks] / len(values)
+            return rounded_polynomial(question, coefficients, room)
+        witness, excess = high_part(question, path.residual)
+        if excess > 1e-6:
+            return rounded_witness(question, witness, excess * float(np.abs(witness).mean()))
+        if excess > -0.9 * inset:
+            inset /= 3
+            np.subtract(allowed, inset, out=bound)
+            path.restart()
+    return None
+
+
+def high_part(question: Question, weighting: Array) -> tuple[Array, float]:
+    """A weighting less its low monomials, and by how much the error it rules out is too large."""
+    assert question.error is not None
+    coefficients = correlations_of(weighting) / len(weighting)
+    coefficients[question.masks] = 0
+    witness = values_of(coefficients)
+    sizes = np.abs(witness)
+    correlation = float(witness @ question.table) - float(sizes @ (question.table == 0))
+    return witness, correlation / (float(sizes.sum()) + 1e-300) - float(question.error)

@@ -1,0 +1,96 @@
+"""Lower bounds from faces of the cube: fixing variables never raises the degree.
+
+A local search moves a small face along the boundary of the function, toward faces with much
+Fourier weight above the bound in hand, and solves each size of face exactly.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hsproof.degree.boundary import boundary_edge
+from hsproof.degree.bounds import RunningBounds
+from hsproof.degree.methods import decide
+from hsproof.degree.question import Question
+from hsproof.degree.transforms import correlations_of, count_up_to, mask_levels
+from hsproof.kernel.degree.reductions import Restriction
+from hsproof.kernel.degree.witnesses import Dual
+from hsproof.kernel.evaluation import truth_table
+from hsproof.kernel.function import Function
+from hsproof.kernel.integers import Array
+from hsproof.kernel.simplification import on_variables, restrict, simplified
+
+_SIZES = (1, 6, 9, 12, 14, 16, 18, 20)
+_MAX_WIDTH = 1_000
+_WIRE_VISITS = 30_000
+
+
+class _Face(NamedTuple):
+    """The kept variables vary, and the others stand as they do in `point`."""
+
+    score: float
+    keep: tuple[int, ...]
+    point: Array
+    table: Array
+
+
+def raise_lower_bound(bounds: RunningBounds, most_variables: int = _SIZES[-1]) -> None:
+    """Report the best lower bound that faces of up to so many variables give."""
+    function, generator = simplified(bounds.function), np.random.default_rng(0)
+    support = np.array(function.support)
+    bounds.deadline.stage = f"between {bounds.lower} and {bounds.upper}, trying faces of the cube"
+    edge = boundary_edge(function, generator, bounds.deadline)
+    if edge is None:
+        return
+    face = _measured(function, (edge[1],), edge[0], bounds.lower)
+    wires = function.n // 20 + sum(len(gate.inputs) + 5 for gate in function.gates)
+    for size in _SIZES:
+        if bounds.settled or size > min(most_variables, len(support)):
+            return
+        face = _measured(function, face.keep, face.point, bounds.lower)
+        moves = 0 if size == 1 else 1 + min(_WIRE_VISITS // wires, 150, 2**21 >> size)
+        for _ in range(moves):
+            bounds.deadline.check()
+            moved = _measured(function, *_neighbour(face, size, support, generator), bounds.lower)
+            if moved.score >= face.score or len(face.keep) < size:
+                face = moved
+        if not _climb(face, bounds):
+            return
+
+
+def _climb(face: _Face, bounds: RunningBounds) -> bool:
+    """Raise the bound to the face's degree, and say whether a larger face is within reach."""
+    true = tuple(v for v in (np.flatnonzero(face.point) + 1).tolist() if v not in face.keep)
+    size = len(face.keep)
+    while bounds.lower < min(size, bounds.upper):
+        question = Question(face.table, bounds.lower, bounds.error)
+        witness = decide(question, bounds.deadline, _MAX_WIDTH, patient=False)
+        if not isinstance(witness, Dual):
+            return witness is not None or count_up_to(size, bounds.lower) > 2**size / 8
+        bounds.at_least(bounds.lower + 1, Restriction(face.keep, true, witness))
+    return True
+
+
+def _neighbour(
+    face: _Face, size: int, support: Array, generator: np.random.Generator
+) -> tuple[tuple[int, ...], Array]:
+    """A face of this size that has all but a few of the given face's variables."""
+    keep, point = generator.permutation(face.keep), face.point.copy()
+    dropped = int(generator.integers(1, 4)) if len(keep) == size else 0
+    point[keep[:dropped] - 1] = generator.random(dropped) < 0.5
+    keep = keep[dropped:]
+    added = generator.choice(np.setdiff1d(support, keep), size - len(keep), replace=False)
+    return tuple(sorted([*keep.tolist(), *added.tolist()])), point
+
+
+def _measured(function: Function, keep: tuple[int, ...], point: Array, level: int) -> _Face:
+    true = {v: True for v in (np.flatnonzero(point) + 1).tolist() if v not in keep}
+    smaller = on_variables(restrict(function, true), keep)
+    table = truth_table(smaller)
+    spectrum = correlations_of(table.astype(np.float32)) / len(table)
+    weights = np.bincount(mask_levels(len(keep)), spectrum * spectrum)
+    # A face that meets several gates is rarely a mere halfspace, whatever its spectrum.
+    score = (weights[level + 1 :].sum() + 1e-6 * weights[1:].sum()) * min(
+        len(smaller.gates), 3
+    ) ** 2
+    return _Face(float(score), keep, point, table)
