@@ -131,8 +131,10 @@ class Grid:
     def table(self) -> Array:
         """+1, -1 or 0 (free) at every point of the grid, as int8 with one axis for each block."""
         afford(point_count(self.box), 1, 1, "a grid")
-        pieces = [self.at(mesh(piece)).ravel() for piece in slices(self.box)]
-        return np.concatenate(pieces).reshape([len(side) for side in self.box])
+        table = np.empty([len(side) for side in self.box], np.int8)
+        for piece in slices(self.box):
+            table[tuple(slice(side.start, side.stop) for side in piece)] = self.at(mesh(piece))
+        return table
 
     def at(self, counts: Sequence[Array]) -> Array:
         """+1, -1 or 0 (free) at the points whose coordinates are these arrays, broadcast."""
@@ -196,7 +198,8 @@ def _output(gate: Threshold | Parity | Table, sums: Array) -> Array:
     if isinstance(gate, Table):
         signs = 2 * _entries(gate.values, sums) - 1
         return signs if gate.free is None else signs * (1 - _entries(gate.free, sums))
-    return 2 * (sums >= 0 if isinstance(gate, Threshold) else sums & 1).astype(np.int8) - 1
+    bits: Array = sums >= 0 if isinstance(gate, Threshold) else sums & 1
+    return 2 * bits.astype(np.int8) - 1
 
 
 def _entries(packed: bytes, index: Array) -> Array:

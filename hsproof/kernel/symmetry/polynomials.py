@@ -12,10 +12,11 @@ import numpy as np
 from hsproof.kernel.errors import require
 from hsproof.kernel.integers import Array, afford
 from hsproof.kernel.limits import INTERPRETED, spend, within
-from hsproof.kernel.symmetry.blocks import SLICE_POINTS, Box, point_count
+from hsproof.kernel.symmetry.blocks import SLICE_POINTS, Box
 
 MAX_EXPONENT = 2048
 MAX_BOUNDED_EXPONENT = 64
+MAX_CONTROLS = 2**20
 _SLICE_BYTES = 2**25
 
 Point = tuple[int, ...]
@@ -61,7 +62,7 @@ class Polynomial:
         self.slice_points = min(SLICE_POINTS, 1 + _SLICE_BYTES // entry)
         self._plans: dict[Point, list[tuple[int, Array, Array]]] = {}
 
-    def values(self, box: Box) -> Array:
+    def values(self, box: Sequence[Sequence[int]]) -> Array:
         """The values at the points of the box, in lexicographic order."""
         tables = [binomials(side, d) for side, d in zip(box, self.degrees, strict=True)]
         return self._transform(tables, self.reach)
@@ -85,7 +86,7 @@ class Polynomial:
             ]
             tables.append(binomials(range(d + 1), d) @ np.array(shift, object))
             scale *= unit
-        within(point_count(tuple(range(len(t)) for t in tables)), 2**20, "bounds on one box")
+        within(prod(map(len, tables)), MAX_CONTROLS, "bounds on one box")
         return self._transform(tables, self.reach * scale), scale
 
     def _transform(self, tables: list[Array], bound: int) -> Array:
@@ -101,7 +102,7 @@ class Polynomial:
                 if chosen.any():
                     result[targets[chosen]] += state[chosen][:, None] * column.astype(kind)[:, None]
             state = result.reshape(rows, -1)
-        return state[0]
+        return state.ravel()
 
     def _plan(self, order: Point) -> list[tuple[int, Array, Array]]:
         """For each axis: how many terms are left after it; each term's exponent and new row."""

@@ -55,7 +55,7 @@ class GridPolynomial(Rule, frozen=True, tag="grid-polynomial"):
     exponents: tuple[Point, ...]
     coefficients: Integers
     boxes: tuple[Cut, ...]
-    denominator: fmpz = fmpz(1)  # noqa: RUF009
+    denominator: fmpz = fmpz(1)
 
     def reduce(self, goal: DegreeAtMost) -> Iterable[Obligation]:
         grid, unit = Grid(goal.function, self.blocks), int(self.denominator)
@@ -93,7 +93,7 @@ class GridPolynomial(Rule, frozen=True, tag="grid-polynomial"):
 
 
 class GridDual(Rule, frozen=True, tag="grid-dual"):
-    """Weights on points of the grid that cancel on every polynomial of lower degree, but not on f."""
+    """Weights on points of the grid that cancel on every term of lower degree, but not on f."""
 
     blocks: tuple[Block, ...]
     points: tuple[Point, ...]
@@ -110,12 +110,18 @@ class GridDual(Rule, frozen=True, tag="grid-dual"):
         if goal.error is None:
             require((values * signs).sum() == mass, "the witness has the wrong sign at a point")
         else:
-            gain = (values * signs).sum() - abs(values[signs == 0]).sum()
-            require(gain > goal.error * mass, "the witness does not beat the error")
+            require(advantage(values, signs, goal.error) > 0, "the witness does not beat the error")
         within(term_count(grid.sizes, goal.degree - 1), MAX_MOMENTS, "terms below a grid's degree")
         words = (mass.bit_length() + goal.degree * max(grid.sizes).bit_length()) // 64
         _cancel(values, counts, goal.degree - 1, len(values) * (INTERPRETED + words))
         return ()
+
+
+def advantage(values: Array, signs: Array, error: fmpq) -> fmpq:
+    """The least that the sum of values times p can be, for a p within the error of f."""
+    values = values.astype(object)
+    gain = (values * signs).sum() - abs(values[signs == 0]).sum()
+    return fmpq(gain) - error * fmpz(abs(values).sum())
 
 
 def term_count(sizes: Iterable[int], degree: int) -> int:
@@ -137,6 +143,10 @@ def _cancel(values: Array, counts: Array, degree: int, cost: int) -> None:
             _cancel(product, counts[axis + 1 :], degree - e - 1, cost)
 
 
+def sign_changes(signs: Array) -> int:
+    return int(np.count_nonzero(np.diff(signs[signs != 0])))
+
+
 class SignChanges(Rule, frozen=True, tag="sign-changes"):
     """The threshold degree of a function of one count is its number of changes of sign.
 
@@ -146,8 +156,7 @@ class SignChanges(Rule, frozen=True, tag="sign-changes"):
     block: Block
 
     def reduce(self, goal: DegreeAtMost | DegreeAtLeast) -> Iterable[Obligation]:
-        table = Grid(goal.function, [self.block]).table()
-        changes = int(np.count_nonzero(np.diff(table[table != 0])))
+        changes = sign_changes(Grid(goal.function, [self.block]).table())
         if isinstance(goal, DegreeAtMost):
             require(goal.error is None, "sign changes do not bound approximate degree from above")
             require(changes <= goal.degree, f"the sign changes {changes} times")
