@@ -1,3 +1,84 @@
+"""`hsproof spectrum`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from hsproof.cli.common import (
+    ColumnOption,
+    FunctionArgument,
+    JsonOption,
+    OutputOption,
+    VariablesOption,
+    finish,
+    writable,
+)
+from hsproof.kernel.errors import InputError
+
 commands = typer.Typer()
+
+
+@commands.command(
+    epilog='\b\nExamples:\n  hsproof spectrum "maj(x1..x101)" --noise 1/10 --tail 5 -o c.json\n'
+    "  hsproof spectrum examples/eu-nice.txt --concentration 0.05 --plot nice.png\n"
+    '  hsproof spectrum "tribes(3, 4)" --largest 5 --coefficient x1*x4'
+)
+def spectrum(
+    function: FunctionArgument,
+    noise: Annotated[
+        str | None, typer.Option(metavar="EPS", help="Give the noise sensitivity at this rate.")
+    ] = None,
+    tail: Annotated[
+        str | None, typer.Option(metavar="D", help="Give the weight of the levels from D up.")
+    ] = None,
+    concentration: Annotated[
+        str | None,
+        typer.Option(metavar="EPS", help="Give the least degree with at most EPS above it."),
+    ] = None,
+    coefficient: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MONOMIAL", help="Give the coefficient of x1*x4, say. May repeat."),
+    ] = None,
+    largest: Annotated[
+        int | None, typer.Option(metavar="K", help="Give the K largest coefficients.")
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", callback=writable, help="Draw to a .png, .svg or .pdf file."),
+    ] = None,
+    n: VariablesOption = None,
+    column: ColumnOption = None,
+    output: OutputOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Give exact level weights, influences, tails and noise sensitivity."""
+    from hsproof import fourier
+    from hsproof.reports import plots
+
+    if plot is not None:
+        plots.require_drawable(plot)
+    result = fourier.spectrum(
+        function,
+        noise,
+        tail,
+        concentration=concentration,
+        largest=largest,
+        coefficients=[_monomial(text) for text in coefficient or ()],
+        n=n,
+        column=column,
+    )
+    # Whatever can still be refused is worked out before any file is written.
+    result.details()
+    if output is not None:
+        result.certified()
+    if plot is not None:
+        plots.plot_spectrum(result, plot)
+    finish(result, as_json, output)
+
+
+def _monomial(text: str) -> list[int]:
+    if not re.fullmatch(r"\s*(1|x\d{1,9}([\s*,]*x\d{1,9})*)\s*", text, re.IGNORECASE):
+        raise InputError("--coefficient takes a product of variables, such as x1*x4, or 1")
+    return [int(number) for number in re.findall(r"x(\d+)", text, re.IGNORECASE)]

@@ -241,7 +241,7 @@ class Spectrum(Result):
             rows.append((f"tail from level {short_text(self._level)}", tail))
         if self._eps is not None:
             rows.append(
-                (f"concentration at {short_text(self._eps)}", f"degree {self.concentration}")
+                (f"concentration at {short_text(self._eps)}", f"up to degree {self.concentration}")
             )
         for label, terms in (("coefficients", self.coefficients), ("largest", self.largest)):
             lines = [

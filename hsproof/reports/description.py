@@ -3,23 +3,29 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from hsproof.kernel.evaluation import table_slices, truth_table
-from hsproof.kernel.function import Function
+from hsproof.fourier.tables import TunedTable
+from hsproof.kernel.errors import InputError, LimitError
+from hsproof.kernel.evaluation import truth_table, values_at
+from hsproof.kernel.function import Function, Gate, Table, cone, copying
+from hsproof.kernel.integers import Array
 from hsproof.kernel.printing import expression, table_digits
-from hsproof.kernel.simplification import on_variables, simplified
-from hsproof.readers import FunctionLike, read_function
+from hsproof.kernel.spectrum import Analysis
+from hsproof.readers import FunctionLike, read_function, read_total
+from hsproof.reports import circuits
 from hsproof.support.numbers import short_text
 from hsproof.support.results import Result
 
 MAX_SHOWN_VARIABLES = 12
+MAX_COUNTING = 2 * 10**10
 
 
 class BooleanFunction(Result):
     """A function that has been read. Every command of the Python API takes one."""
 
-    keys = ("n", "expression", "models", "table")
-    exact_keys = ("models",)
+    keys = ("n", "expression", "models", "free", "size", "depth", "fan_in", "table")
+    exact_keys = ("models", "free")
 
     def __init__(self, circuit: Function) -> None:
         self.circuit = circuit
@@ -31,12 +37,46 @@ class BooleanFunction(Result):
 
     @cached_property
     def models(self) -> int | None:
-        """The number of true points, or None where they cannot be counted."""
-        support = simplified(self.circuit).support
-        if len(support) > 30:
+        """The number of true points, or None where they cannot be counted in a short time."""
+        top = self.circuit.output
+        if isinstance(top, Table) and top.free is not None:
+            defined = np.frombuffer(top.values, np.uint8) & ~np.frombuffer(top.free, np.uint8)
+            return self._count(Table(top.inputs, defined.tobytes()))
+        return self._count(top)
+
+    @cached_property
+    def free(self) -> int | None:
+        """The number of points without a value, or None where they cannot be counted."""
+        top = self.circuit.output
+        return (
+            self._count(Table(top.inputs, top.free)) if isinstance(top, Table) and top.free else 0
+        )
+
+    def _count(self, output: Gate) -> int | None:
+        total = cone(self.n, self.circuit.gates, output)
+        try:
+            return int((Analysis(total, TunedTable, MAX_COUNTING).probability * 2**self.n).p)
+        except LimitError:
             return None
-        slices = table_slices(on_variables(self.circuit, support))
-        return sum(int(np.count_nonzero(part > 0)) for part in slices) << self.n - len(support)
+
+    @property
+    def size(self) -> int:
+        """The number of gates, as the function was written. A bare variable has none."""
+        top = self.circuit.output
+        is_variable = (
+            len(top.inputs) == 1 and top.inputs[0] <= self.n and top == copying(*top.inputs)
+        )
+        return 0 if is_variable else len(self.circuit.gates)
+
+    @property
+    def depth(self) -> int:
+        """The number of gates on the longest path."""
+        return self.size and self.circuit.depth
+
+    @property
+    def fan_in(self) -> int:
+        """The greatest number of inputs of a gate."""
+        return self.size and max(len(gate.inputs) for gate in self.circuit.gates)
 
     @cached_property
     def table(self) -> str | None:
@@ -46,14 +86,45 @@ class BooleanFunction(Result):
         signs = truth_table(self.circuit)
         return table_digits(signs > 0, signs == 0)
 
+    def __call__(self, point: ArrayLike) -> int | Array:
+        """+1, -1 or 0 (free) at a point, or at each row of a matrix of points.
+
+        A point has n entries: +1 and -1, or 1 and 0, or Booleans.
+
+        >>> function("3x1 + x2 + x3 >= 0")([1, -1, -1])
+        1
+        """
+        points = np.asarray(point)
+        if points.ndim not in (1, 2) or points.shape[-1] != self.n:
+            raise InputError(f"a point has {self.n} entries, and this has the shape {points.shape}")
+        if points.dtype.kind not in "biuf" or not any(
+            np.isin(points, (false, 1)).all() for false in (-1, 0)
+        ):
+            raise InputError("a point holds only -1 and 1, or only 0 and 1")
+        values = values_at(self.circuit, np.atleast_2d(points) == 1)
+        return values if points.ndim == 2 else int(values[0])
+
+    def to_numpy(self) -> Array:
+        """The truth table by index, as int8: +1, -1, or 0 where it is free."""
+        return truth_table(self.circuit)
+
+    def with_fan_in_two(self) -> "BooleanFunction":
+        """The same function, from AND and OR gates of two inputs and NOT gates.
+
+        >>> rebuilt = function("and(x1..x8)").with_fan_in_two()
+        >>> rebuilt.size, rebuilt.depth, rebuilt.fan_in
+        (7, 3, 2)
+        """
+        return BooleanFunction(circuits.with_fan_in_two(read_total(self, "rebuilding a circuit")))
+
     def headline(self) -> str:
         return self.expression
 
     def details(self) -> list[tuple[str, str]]:
+        counts = [("true points", self.models)] + [("free points", self.free)] * (self.free != 0)
         rows = [("variables", str(self.n))]
-        rows.append(
-            ("true points", "not counted" if self.models is None else short_text(self.models))
-        )
+        rows += [(label, "not counted" if c is None else short_text(c)) for label, c in counts]
+        rows.append(("circuit", f"size {self.size}, depth {self.depth}, fan-in {self.fan_in}"))
         return rows + ([("table", self.table)] if self.table else [])
 
 
@@ -66,3 +137,14 @@ def function(
     5
     """
     return BooleanFunction(read_function(source, n, column))
+
+
+def parity_tree(n: int) -> BooleanFunction:
+    """The parity of x1..xn as a balanced tree of AND, OR and NOT gates of fan-in 2.
+
+    >>> parity_tree(2).expression
+    'or(and(x1, not(x2)), and(not(x1), x2))'
+    """
+    if n < 0:
+        raise InputError(f"the number of variables is at least 0, not {n}")
+    return BooleanFunction(circuits.parity_tree(n))

@@ -1,0 +1,185 @@
+"""Pictures of a spectrum and of a sign approximant. They use floats, and prove nothing."""
+
+import math
+from fractions import Fraction
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hsproof.kernel.errors import InputError
+from hsproof.kernel.function import Function, Threshold
+from hsproof.kernel.integers import Array
+from hsproof.kernel.simplification import simplified
+from hsproof.support.extras import needing
+from hsproof.support.files import PathLike, replacing
+from hsproof.support.numbers import decimal_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from hsproof.fourier import Spectrum
+
+# Each format, with what keeps the time of writing out of its file.
+_FORMATS: dict[str, dict[str, None]] = {
+    ".png": {},
+    ".svg": {"Date": None},
+    ".pdf": {"CreationDate": None},
+}
+_MOST_BARS = 64
+_SAMPLES = 600
+
+
+def require_drawable(path: PathLike) -> None:
+    """Refuse an unknown format, or a missing matplotlib, before the work and not after it."""
+    if Path(path).suffix.lower() not in _FORMATS:
+        raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf")
+    with needing("plot"):
+        import matplotlib  # noqa: F401
+
+
+def plot_spectrum(result: "Spectrum", path: PathLike | None = None) -> "Figure":
+    """Draw the level weights, the tail, and the noise curve against the paper's bounds."""
+    figure = _figure(path, 13)
+    weights = np.array([float(weight) for weight in result.levels])
+    weights = weights[: len(result.analysis.function.support) + 1]
+    left, middle, right = figure.subplots(1, 3)
+    _draw_weights(left, weights)
+    _draw_tail(middle, weights)
+    _draw_noise(right, weights, result)
+    figure.suptitle(result.headline())
+    return _saved(figure, path)
+
+
+def plot_approximant(result: Any, path: PathLike | None = None) -> "Figure":
+    """Draw a result of `sign_approximant` against sgn, and its error against the proved bound."""
+    figure = _figure(path, 11)
+    left, right = figure.subplots(1, 2)
+    top, error = Fraction(result.range), Fraction(result.error)
+    decades = _log10(top)
+    # The error turns fastest near the two ends, so the samples crowd there.
+    exponents = decades * (1 - np.cos(np.linspace(0, np.pi, _SAMPLES))) / 2
+    values = [Fraction(result(min(_power_of_ten(float(e)), top))) for e in exponents]
+    inside = [Fraction(i, 64) for i in range(64)]
+
+    # The axis is linear up to 1 and logarithmic beyond, whatever the size of the range.
+    stretch = 3 / (decades or 1)
+    places = np.concatenate([np.array(inside, float), 1 + stretch * exponents])
+    heights = np.array([max(-9, min(9, v)) for v in [*map(result, inside), *values]], float)
+    left.plot([-4, 0, 0, 4], [-1, -1, 1, 1], color="0.6", linestyle="--", label="sgn(x)")
+    left.plot(np.r_[-places[::-1], places], np.r_[-heights[::-1], heights], label="approximant")
+    reach = _number(top)
+    left.set_xticks([-4, -1, 0, 1, 4], [f"−{reach}", "−1", "0", "1", reach])
+    left.set(title="The approximant", xlabel="x (logarithmic beyond ±1)")
+    left.legend(loc="upper left")
+
+    right.plot(exponents, [float((value - 1) / (error or 1)) for value in values])
+    for side in (-1, 1):
+        right.axhline(side, color="C3", linestyle="--", label="proved bound" * (side > 0))
+    right.set_yticks([-1, 0, 1], [f"−{_number(error)}", "0", _number(error)])
+    right.set(title="Its error on [1, R]", xlabel="log₁₀ x", ylim=(-1.15, 1.4))
+    right.legend(loc="upper right")
+    figure.suptitle(f"{result.family} approximant of degree {result.degree} on [1, {reach}]")
+    return _saved(figure, path)
+
+
+def _draw_weights(axes: "Axes", weights: Array) -> None:
+    levels = np.arange(len(weights))
+    if len(weights) <= _MOST_BARS:
+        axes.bar(levels, weights)
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+    else:
+        axes.vlines(levels, 0, weights, linewidth=2)
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+        axes.set_xlim(left=-0.5)
+    axes.set(title="Level weights", xlabel="level d", ylim=(0, None))
+
+
+def _draw_tail(axes: "Axes", weights: Array) -> None:
+    levels, tails = np.arange(len(weights)), np.cumsum(weights[::-1])[::-1]
+    axes.plot(levels, tails, drawstyle="steps-pre", marker="." * (len(levels) <= 33), label="tail")
+    if len(levels) > 3:
+        chosen = np.unique(np.geomspace(3, levels[-1], 100).round())
+        bound = 2.32 * _noise(weights, 1 / chosen)
+        axes.plot(chosen, bound, "C3--", label="2.32 ns(1/d), Proposition 16")
+    if len(levels) > _MOST_BARS:
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+        axes.set_xlim(left=-0.5)
+    else:
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+    axes.set(title="Weight from level d up", xlabel="level d", ylim=(0, None))
+    axes.legend()
+
+
+def _draw_noise(axes: "Axes", weights: Array, result: "Spectrum") -> None:
+    rates = np.geomspace(1e-4, 0.5, 200)
+    curve = _noise(weights, rates)
+    axes.plot(rates, curve, label="ns(ε)")
+    k = _halfspace_count(simplified(result.circuit))
+    source = "8.8 √ε, Corollary 19" if k == 1 else f"8.8 · {k} √ε, Theorem 21"
+    axes.plot(rates, 8.8 * k * np.sqrt(rates), "C3--", label=source)
+    p = float((1 - abs(result.mean)) / 2)
+    if k == 1 and p > 0:
+        bound = np.minimum(2 * p, 20.5 * p * np.sqrt(-rates * math.log(p)))
+        axes.plot(rates, bound, "C1-.", label="Theorem 18")
+    axes.set(title="Noise sensitivity", xlabel="noise rate ε", xscale="log")
+    # The bounds are many times the curve, which a linear axis would flatten.
+    axes.set_yscale("log" if curve.min() > 1e-200 else "linear")
+    axes.legend()
+
+
+def _noise(weights: Array, rates: Array) -> Array:
+    levels = np.arange(1, len(weights))
+    return np.array([weights[1:] @ (1 - (1 - 2 * rate) ** levels) / 2 for rate in rates])
+
+
+def _halfspace_count(function: Function) -> int:
+    """A k such that the circuit is a function of k halfspaces. A lone variable is one."""
+    halfspaces: set[int] = set()
+    for wire, gate in enumerate(function.gates, function.n + 1):
+        variables = [source for source in gate.inputs if source <= function.n]
+        whole = isinstance(gate, Threshold) and len(variables) == len(gate.inputs)
+        halfspaces.update([wire] if whole else variables)
+    return min(len(halfspaces), len(function.support)) or 1
+
+
+def _log10(value: Fraction) -> float:
+    return math.log10(value.numerator) - math.log10(value.denominator)
+
+
+def _power_of_ten(exponent: float) -> Fraction:
+    """Nearly 10^exponent, with few enough digits that an exact evaluation stays quick."""
+    whole, part = divmod(exponent * math.log2(10), 1)
+    return Fraction(round(2 ** (20 + part)) << int(whole), 2**20)
+
+
+def _number(value: Fraction) -> str:
+    return str(value) if value.denominator == 1 and value < 10**7 else decimal_text(value, 3)
+
+
+def _figure(path: PathLike | None, width: int) -> "Figure":
+    if path is not None:
+        require_drawable(path)
+    with needing("plot"):
+        from matplotlib.figure import Figure
+
+    class Picture(Figure):
+        """A figure that a notebook shows although pyplot was never loaded."""
+
+        def _repr_png_(self) -> bytes:
+            self.savefig(data := BytesIO(), format="png")
+            return data.getvalue()
+
+    return Picture(figsize=(width, 4), layout="constrained")
+
+
+def _saved(figure: "Figure", path: PathLike | None) -> "Figure":
+    if path is not None:
+        from matplotlib import rc_context
+
+        suffix = Path(path).suffix.lower()
+        with replacing(path) as file, rc_context({"svg.hashsalt": "hsproof"}):
+            figure.savefig(file, format=suffix[1:], dpi=130, metadata=_FORMATS[suffix])
+    return figure

@@ -1,0 +1,246 @@
+"""`spectrum`: known values, identities, certificates and bad input."""
+
+import json
+import math
+import random
+import subprocess
+import sys
+from fractions import Fraction
+
+import brute
+import numpy as np
+import pytest
+import sympy
+
+import hsproof
+from hsproof import InputError, LimitError, spectrum
+from hsproof.fourier import largest, majority_coefficient, majority_level, majority_limit
+from hsproof.kernel.checker import verify
+from hsproof.kernel.errors import Rejected
+from hsproof.kernel.spectrum import Analysis, branching
+from hsproof.kernel.spectrum.tables import Tabulated
+from hsproof.readers import read_function
+
+EPS = sympy.Symbol("eps")
+LOPSIDED = "sgn(2x1 + 2x2 + x3 + x4 + x5)"
+
+
+def defined_noise(text):
+    function = read_function(text)
+    table, n = brute.table(function), function.n
+    return sum(
+        sympy.Rational(sum(table[x] != table[x ^ flip] for x in range(1 << n)), 1 << n)
+        * EPS ** flip.bit_count()
+        * (1 - EPS) ** (n - flip.bit_count())
+        for flip in range(1 << n)
+    )
+
+
+def test_published_level_weights():
+    assert spectrum(LOPSIDED).levels[1::2] == [Fraction(11, 16), Fraction(1, 4), Fraction(1, 16)]
+    assert spectrum("maj(x1..x5)").levels[1::2] == [Fraction(k, 64) for k in (45, 10, 9)]
+    assert spectrum("sgn(3x1 + x2 + x3)").influences == [1, 0, 0]
+
+
+@pytest.mark.parametrize("k", [1, 2, 5, 40])
+def test_the_lectures_formulas_are_identities(k):
+    assert spectrum("x1", n=k).to_sympy() == EPS
+    conjunction = sympy.Rational(2, 2**k) * (1 - (1 - EPS) ** k)
+    assert spectrum(f"and(x1..x{k})").to_sympy() == sympy.expand(conjunction)
+    assert spectrum(f"xor(x1..x{k})").to_sympy() == sympy.expand((1 - (1 - 2 * EPS) ** k) / 2)
+
+
+@pytest.mark.parametrize("text", ["maj(x1..x5)", LOPSIDED, "table(0x1e37)", "true"])
+def test_proposition_15_is_an_identity(text):
+    result = spectrum(text)
+    assert result.to_sympy() == sympy.expand(defined_noise(text))
+    stability = result.stability_polynomial.to_sympy(1 - 2 * EPS)
+    assert sympy.expand((1 - stability) / 2) == result.to_sympy()
+    assert result.stability_at("-1/3") == 1 - 2 * result.noise_polynomial("2/3")
+
+
+@pytest.mark.parametrize("text", ["maj(x1..x101)", "examples/un-security-council.txt"])
+def test_total_influence_is_the_mean_level(text):
+    result = spectrum(text)
+    assert sum(result.levels) == 1
+    assert result.total_influence == sum(d * weight for d, weight in enumerate(result.levels))
+
+
+def test_majority_has_its_closed_form_and_limit():
+    result = spectrum("maj(x1..x201)")
+    assert result.levels == [majority_level(201, d) for d in range(202)]
+    assert result.coefficient([7, 9, 200]) == majority_coefficient(201, 3)
+    x = sympy.Symbol("x")
+    series = sympy.series(2 * sympy.asin(x) / sympy.pi, x, 0, 9).removeO()
+    assert [majority_limit(d) for d in range(9)] == [series.coeff(x, d) for d in range(9)]
+    assert majority_level(10001, 11) / float(majority_limit(11)) == pytest.approx(1.00055, abs=1e-5)
+    with pytest.raises(InputError, match="odd"):
+        majority_level(4, 1)
+
+
+def test_the_electoral_college():
+    result = spectrum("examples/us-electoral-college.txt")
+    assert len(result.levels) == 52 and sum(result.levels) == 1
+    assert result.levels[1] == sum(influence**2 for influence in result.influences)
+    assert result.total_influence == sum(d * weight for d, weight in enumerate(result.levels))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "vote(30; 9, 7, 7, 5, 5, 5, 3, 3, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1) & sum(b1..b21) >= 11",
+        "maj(x1..x13) & (sum(x9..x21) - 2*sum(x1..x3) >= 3)",
+        "maj(and(x1..x3), x4, ~xor(x5..x8), maj(x9..x15), or(x16..x21))",
+        "odd_max_bit(21)",
+    ],
+)
+def test_structure_agrees_with_the_table(text):
+    structured = spectrum(text)
+    tabulated = spectrum(hsproof.function(text).to_numpy())
+    assert structured.analysis.routes != tabulated.analysis.routes == ["table"]
+    assert structured.levels == tabulated.levels
+    assert structured.influences == tabulated.influences
+    assert structured.coefficient([2, 9, 20]) == tabulated.coefficient([2, 9, 20])
+
+
+def test_a_deep_read_once_circuit():
+    text, chance = "x1", Fraction(1, 2)
+    for i in range(2, 200):
+        text = f"{'and' if i % 2 else 'or'}(x{i}, {text})"
+        chance = chance / 2 if i % 2 else (1 + chance) / 2
+    assert spectrum(text).levels[0] == (2 * chance - 1) ** 2
+
+
+def test_noise_fits_where_the_levels_do_not(cli):
+    answer = cli("spectrum", "xor(x1..x30000)", "--noise", "1/2", "--json").json
+    assert (answer["levels"], answer["noise_sensitivity"]) == (None, "1/2")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_largest_coefficients(seed):
+    result = spectrum(brute.random_expression(random.Random(seed), 6)[0], n=6)
+    sizes = sorted(filter(None, (abs(result.coefficient(m)) for m in range(64))), reverse=True)
+    searched = largest._by_influence(result.analysis, 5)
+    assert [str(abs(value)) for _, value in searched] == list(map(str, sizes[:5]))
+    assert [abs(value) for _, value in result.largest_coefficients(5)] == sizes[:5]
+    assert all(result.coefficient(s) == value for s, value in result.largest_coefficients(99))
+
+
+def test_largest_coefficients_of_large_functions():
+    assert spectrum("xor(x2, x17)", n=17).largest_coefficients() == [((2, 17), -1)]
+    assert spectrum("xor(x1..x17)").largest_coefficients() == [(tuple(range(1, 18)), 1)]
+    assert spectrum("maj(x1..x99)", largest=1).largest == [((1,), majority_coefficient(99, 1))]
+
+
+def test_concentration_and_tails():
+    result = spectrum(LOPSIDED, tail=2.5)
+    assert [result.concentration_degree(e) for e in (0, "1/16", 0.3, "5/16", 1)] == [5, 3, 3, 1, 0]
+    assert (result.tail, result.tail_at(0), result.tail_at(99)) == (Fraction(5, 16), 1, 0)
+
+
+def test_small_inputs_load_no_jit():
+    code = (
+        "import sys, numpy, hsproof; hsproof.spectrum(numpy.arange(2**20) % 3 == 0).levels; "
+        "sys.exit(any(name in sys.modules for name in ('numba', 'sympy', 'matplotlib')))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_command(cli, tmp_path):
+    path = tmp_path / "c.json"
+    answer = cli("spectrum", LOPSIDED, "--noise", 0.1, "--tail", 3, "-o", path, "--json").json
+    assert answer["levels"] == ["0", "11/16", "0", "1/4", "0", "1/16"]
+    assert answer["influences"] == ["1/2", "1/2", "1/4", "1/4", "1/4"]
+    assert answer["noise_sensitivity"] == str(defined_noise(LOPSIDED).subs(EPS, sympy.S("1/10")))
+    checked = cli("check", path, "--function", LOPSIDED)
+    assert checked.status == 0 and "the tail from level 3 is exactly 5/16" in checked.out
+    report = cli("spectrum", LOPSIDED, "--coefficient", "x1*x2*x3", "--largest", 1).out
+    assert "█" in report and "x1*x2*x3: -1/4" in report and "x1: 1/2" in report
+
+
+@pytest.mark.parametrize(
+    "arguments, reason",
+    [
+        (["x1", "--noise", "1.5"], "[0, 1]"),
+        (["x1", "--noise", "-0.1"], "[0, 1]"),
+        (["x1", "--tail", "-1"], "level"),
+        (["x1", "--largest", "0"], "largest"),
+        (["x1", "--coefficient", "x2"], "from 1 to 1"),
+        (["x1", "--coefficient", "y"], "product of variables"),
+        (["x1", "--plot", "p.bmp"], ".png"),
+        (["table(01-1)"], "partial"),
+        (["maj(x1..x30001)"], "What fits"),
+        ([" + ".join(f"{3**i % 1000003 + 10**9 * i}x{i}" for i in range(1, 61)) + " > 0"], "fits"),
+    ],
+)
+def test_bad_input(cli, arguments, reason):
+    outcome = cli("spectrum", *arguments)
+    assert (outcome.status, outcome.out) == (2, "") and reason in outcome.err
+
+
+@pytest.mark.parametrize(
+    "text", [LOPSIDED, "maj(x1..x41)", "tribes(4, 9)", "odd_max_bit(40)", "false"]
+)
+def test_certificates_on_every_route(text):
+    for options in ({}, {"tail": 2}, {"noise": "1/3"}):
+        theorem = spectrum(text, **options).certified()
+        assert verify(theorem.certificate).claim.describe().count("exactly") == 1
+
+
+PARTIAL = {"n": 1, "gates": [{"gate": "table", "inputs": [1], "values": "AA==", "free": "AQ=="}]}
+
+
+@pytest.mark.parametrize(
+    "change, reason",
+    [
+        ({"tail": {"level": 3, "weight": "1/4"}}, "the tail is wrong"),
+        ({"tail": {"level": -1, "weight": 1}}, "negative"),
+        ({"tail": {"level": 10**30, "weight": 1}}, "the tail is wrong"),
+        ({"noise": {"rate": "1/2", "sensitivity": "1/3"}}, "sensitivity is wrong"),
+        ({"noise": {"rate": 2, "sensitivity": 1}}, "outside"),
+        ({"levels": [0, 1, 0, 0, 0, 0]}, "a level weight is wrong"),
+        ({"levels": [0, "11/16"]}, "each level"),
+        ({"tail": None}, "states nothing"),
+        ({"function": PARTIAL}, "partial"),
+    ],
+)
+def test_false_certificates_are_rejected(change, reason):
+    certificate = json.loads(spectrum(LOPSIDED, tail=3).certified().certificate)
+    certificate["claim"] |= change
+    with pytest.raises(Rejected, match=reason):
+        verify(json.dumps(certificate).encode())
+
+
+def test_the_kernel_refuses_what_it_cannot_afford(monkeypatch):
+    weights = [math.isqrt(2**70 * i) for i in range(1, 32)]
+    wide = read_function(" + ".join(f"{w}x{i}" for i, w in enumerate(weights, 1)) + " >= 0")
+    with pytest.raises(LimitError, match="kernel's transform"):
+        Tabulated(wide).level_sums()
+    with pytest.raises(LimitError, match="every route"):
+        Analysis(wide).tail(1)
+    with pytest.raises(LimitError, match="bits"):
+        spectrum("maj(x1..x20001)").noise_sensitivity_at("1e-90000")
+    with pytest.raises(LimitError, match="influences"):
+        _ = Analysis(read_function("xor(x1..x100000)")).influences
+    for limit in ("MAX_OPERATIONS", "MAX_ARRAY_BYTES"):
+        with monkeypatch.context() as patch, pytest.raises(LimitError, match="for influences"):
+            patch.setattr(branching, limit, 1)
+            _ = Analysis(read_function("examples/eu-nice.txt")).influences
+
+
+@pytest.mark.parametrize(
+    "suffix, start", [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_plots(cli, tmp_path, suffix, start):
+    assert cli("spectrum", LOPSIDED, "--plot", tmp_path / f"p.{suffix}").status == 0
+    assert (tmp_path / f"p.{suffix}").read_bytes().startswith(start)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", ["true", "maj(x1..x99)", "tribes(2, 3)"])
+def test_the_plotted_noise_curve_is_the_exact_one(text):
+    from hsproof.reports.plots import plot_spectrum
+
+    result = spectrum(text)
+    rates, curve = plot_spectrum(result).axes[2].lines[0].get_data()
+    assert np.allclose(curve[::50], [float(result.noise_sensitivity_at(r)) for r in rates[::50]])
