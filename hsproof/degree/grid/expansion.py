@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from hsproof.degree.grid.exchange import divided_difference
 from hsproof.degree.rows import primitive
-from hsproof.kernel.degree import DegreeAtLeast, DegreeAtMost
+from hsproof.kernel.degree.goals import DegreeAtLeast, DegreeAtMost
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Array, Integers, correlations, subset_sums
 from hsproof.kernel.limits import within

@@ -9,7 +9,7 @@ from hsproof.degree.bounds import Deadline, RunningBounds
 from hsproof.degree.grid.discovery import Symmetry, find_symmetry
 from hsproof.degree.grid.exchange import exchange
 from hsproof.degree.grid.generation import Generation
-from hsproof.kernel.degree import Restriction
+from hsproof.kernel.degree.reductions import Restriction
 from hsproof.kernel.errors import LimitError
 from hsproof.kernel.function import Function
 from hsproof.kernel.limits import within

@@ -199,7 +199,7 @@ def _output(gate: Threshold | Parity | Table, sums: Array) -> Array:
         signs = 2 * _entries(gate.values, sums) - 1
         return signs if gate.free is None else signs * (1 - _entries(gate.free, sums))
     bits: Array = sums >= 0 if isinstance(gate, Threshold) else sums & 1
-    return 2 * bits.astype(np.int8) - 1
+    return np.asarray(2 * bits.astype(np.int8) - 1)
 
 
 def _entries(packed: bytes, index: Array) -> Array:
