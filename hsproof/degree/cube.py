@@ -11,6 +11,7 @@ from hsproof.degree.methods import MAX_DESCENT_VARIABLES, decide, try_descent
 from hsproof.degree.question import Answer, Question
 from hsproof.degree.restrictions import raise_lower_bound
 from hsproof.degree.rows import primitive, spread
+from hsproof.degree.shortening import shortened
 from hsproof.degree.transforms import correlations_of, count_up_to, mask_levels, monomials_at
 from hsproof.kernel.degree.reductions import Restriction, Support
 from hsproof.kernel.degree.witnesses import Dual, Explicit
@@ -22,7 +23,7 @@ from hsproof.kernel.simplification import on_variables, simplified
 
 MAX_CUBE_VARIABLES = 30
 # Above this many monomials, a witness on a face is worth looking for first.
-_COSTLY_WIDTH = 1_500
+_COSTLY_WIDTH = 1_100
 # Past this many variables, a witness that uses most positions does not list them.
 _LISTED_VARIABLES = 20
 
@@ -77,6 +78,8 @@ def solve_on_cube(bounds: RunningBounds) -> None:
         bounds.trying(degree)
         question = Question(table, degree, bounds.error)
         answer = try_descent(question, deadline, 200) if quick else decide(question, deadline)
+        if isinstance(answer, Explicit) and bounds.error is None:
+            answer = shortened(question, answer)
         cube.report(bounds, degree, answer)
         return not bounds.lower <= degree < bounds.upper
 
@@ -88,20 +91,21 @@ def solve_on_cube(bounds: RunningBounds) -> None:
                 if degree > bounds.lower:
                     ask(degree - 1, quick=True)
                 break
-    is_restricted = False
-    while not bounds.settled:
-        if not is_restricted and (count_up_to(n, bounds.lower) > _COSTLY_WIDTH or n > 24):
-            is_restricted = True
-            if not ask(bounds.lower, quick=True):
-                raise_lower_bound(bounds, n - 2)
-        elif not ask(bounds.lower):
-            break
-    # One degree was out of reach, but a higher one may have a wide margin.
-    failed = bounds.lower
-    while failed + 1 < bounds.upper:
-        middle = (failed + bounds.upper) // 2
-        ask(middle, quick=True)
-        failed = middle if middle < bounds.upper else failed
+    while not bounds.settled and _is_cheap(n, bounds.lower) and ask(bounds.lower):
+        pass
+    # What is left is dear, so first comes whatever a wide margin or a small face can show.
+    for degree in range(bounds.lower, bounds.upper):
+        if degree < bounds.upper:
+            ask(degree, quick=True)
+    if not bounds.settled:
+        raise_lower_bound(bounds, n - 2)
+    while not bounds.settled and ask(bounds.lower):
+        pass
+
+
+def _is_cheap(n: int, degree: int) -> bool:
+    width = count_up_to(n, degree)
+    return min(width, 2**n - width) <= _COSTLY_WIDTH and (n <= 22 or degree <= 1)
 
 
 def _first_bounds(cube: Cube, bounds: RunningBounds) -> bool:
@@ -126,11 +130,12 @@ def _read_spectrum(cube: Cube, bounds: RunningBounds) -> int:
     least, most = np.flatnonzero(weights)[[0, -1]].tolist()
     if least > bounds.lower:
         cube.report(bounds, least - 1, _own_witness(table))
-    if most < bounds.upper:
+    if most < bounds.upper or most == least:
         masks = np.flatnonzero(spectrum)
         exact = primitive(np.append(spectrum[masks].astype(np.int64), len(table)))
         over = None if bounds.error is None else fmpz(int(exact[-1]))
-        cube.report(bounds, most, Explicit(Integers(masks), Integers(exact[:-1]), over))
+        polynomial = Explicit(Integers(masks), Integers(exact[:-1]), over)
+        cube.report(bounds, most, polynomial)
     defined = int(np.count_nonzero(table))
     if bounds.error == 0 and defined == len(table):
         top = np.flatnonzero((levels == most) & (spectrum != 0))[:1]

@@ -14,7 +14,8 @@ from hsproof.degree.rows import spread
 from hsproof.degree.transforms import correlations_of, values_of
 from hsproof.kernel.integers import Array
 
-_STALLED = 1e-9
+# A search takes about one over its promise in steps, so it stops once that is far past its budget.
+_HOPELESS = 0.1
 
 
 class _Descent:
@@ -83,7 +84,7 @@ def _signs(
     for step in range(steps):
         deadline.check(f"first-order step {step:,}")
         side = max(sides, key=lambda each: each.promise)
-        if side.promise < _STALLED:
+        if side.promise * steps < _HOPELESS:
             break
         side.step()
         if (room := float(side.point.min())) > 0.2:
@@ -109,7 +110,7 @@ def _values(
     for step in range(steps):
         deadline.check(f"first-order step {step:,}")
         path.step()
-        if path.promise < _STALLED or inset < 1e-6:
+        if path.promise < 1e-9 or inset < 1e-6:
             break
         if step % 8:
             continue

@@ -3,13 +3,27 @@
 from hsproof.degree.bounds import RunningBounds
 from hsproof.degree.cube import MAX_CUBE_VARIABLES, solve_on_cube
 from hsproof.degree.restrictions import raise_lower_bound
-from hsproof.kernel.simplification import simplified
+
+# Up to here the cube is quick whatever the function, and its polynomial is the easiest to read.
+_SMALL = 10
+_SMALL_FOR_ERRORS = 4
+_QUICK_CUBE = 22
+_FEW_BLOCKS = 8
 
 
 def narrow(bounds: RunningBounds) -> None:
     """Settle the degree, or bring the bounds as close as the limits allow."""
-    variables = len(simplified(bounds.function).support)
-    if variables <= MAX_CUBE_VARIABLES:
+    variables = bounds.upper
+    if variables > (_SMALL if bounds.error is None else _SMALL_FOR_ERRORS):
+        from hsproof.degree import grid
+
+        if (symmetry := grid.grid_for(bounds.function, bounds.deadline)) is not None:
+            if len(symmetry.blocks) > _FEW_BLOCKS and variables > _QUICK_CUBE:
+                # A grid of many axes may take all the time, and small faces take next to none.
+                raise_lower_bound(bounds, 12)
+        if symmetry is not None and not bounds.settled:
+            grid.solve(symmetry, bounds)
+    if variables <= MAX_CUBE_VARIABLES and not (bounds.settled and variables):
         solve_on_cube(bounds)
-    else:
+    elif not bounds.settled:
         raise_lower_bound(bounds)

@@ -1,6 +1,7 @@
 """The choice of method for one question, by its size."""
 
 from hsproof.degree.bounds import Deadline
+from hsproof.degree.complement import on_high_monomials
 from hsproof.degree.descent import descend
 from hsproof.degree.generation import generate_rows
 from hsproof.degree.question import Answer, Question
@@ -23,9 +24,20 @@ def decide(
     size, width = len(question.table), question.width
     if width <= _NARROW and (size <= 6 * width or size > 2**14 or question.error is not None):
         return generate_rows(question, deadline)
+    spare = size - width
+    is_high = _NARROW < width < size and spare < min(width / 2, max_width)
+    if (
+        is_high
+        and question.error is None
+        and question.n <= MAX_WHOLE_VARIABLES
+        and question.table.all()
+    ):
+        answer = try_descent(question, deadline, _fair_steps(size, spare))
+        if (answer := answer or on_high_monomials(question, deadline)) is not None:
+            return answer
     can_generate = width <= min(MAX_GENERATED_WIDTH, max_width)
     can_factor = width <= max_width and question.n <= MAX_WHOLE_VARIABLES
-    steps = _fair_steps(question) if can_generate or can_factor else _MAX_STEPS
+    steps = _fair_steps(size, width) if can_generate or can_factor else _MAX_STEPS
     answer = try_descent(question, deadline, steps if patient else min(steps, 300))
     start = None
     is_tall = size > max(2**14, 3 * width**2)
@@ -45,9 +57,7 @@ def try_descent(question: Question, deadline: Deadline, steps: int) -> Answer | 
     return descend(question, steps, deadline)
 
 
-def _fair_steps(question: Question) -> int:
-    """So many first-order steps cost a share of what the interior-point search would."""
-    size, width = len(question.table), question.width
-    interior = 20 * (width**3 / 150 + 4 * width**2 + 100 * size + 200_000)
-    share = 0.2 if 8 * width > size else 0.05
-    return min(int(share * interior / (30_000 + 8 * size)), _MAX_STEPS)
+def _fair_steps(size: int, width: int) -> int:
+    """So many first-order steps cost as much as a few steps of the interior-point search."""
+    factorisation = width**3 / 150 + 4 * width**2 + 100 * size + 200_000
+    return min(int(5 * factorisation / (30_000 + 8 * size)), _MAX_STEPS)

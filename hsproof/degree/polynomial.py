@@ -1,10 +1,10 @@
-"""A multilinear polynomial, for people to read and to compute with."""
+"""Polynomials for people to read and to compute with."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from math import prod
+from math import comb, factorial, prod
 from typing import Any
 
 import numpy as np
@@ -12,73 +12,134 @@ import numpy as np
 from hsproof.kernel.integers import Array
 from hsproof.support.numbers import short_text
 
-_SHOWN_TERMS = 12
+_SHOWN_TERMS = 16
+
+# The exponents or the variables of a term, and its coefficient in the numerator.
+Term = tuple[tuple[int, ...], int]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Polynomial:
-    """The sum of coefficient times monomial, over `denominator`.
+    """A sum of terms with integer coefficients, over `denominator`."""
 
-    Bit j of a mask stands for the variable numbered `variables[j]`.
-    """
+    coefficients: Array
+    denominator: int
+
+    @property
+    def degree(self) -> int:
+        raise NotImplementedError
+
+    def terms(self) -> Iterator[Term]:
+        """The terms, lowest degree first."""
+        raise NotImplementedError
+
+    def __call__(self, point: Sequence[int]) -> Fraction:
+        """The value at x1, x2, ..., each +1 or -1."""
+        raise NotImplementedError
+
+    def to_sympy(self) -> Any:
+        """The polynomial in the symbols x1, x2, ..."""
+        raise NotImplementedError
+
+    def _factors(self, term: tuple[int, ...], latex: bool) -> list[str]:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self.coefficients)
+
+    def __repr__(self) -> str:
+        text = self._numerator(False)
+        text = text if self.denominator == 1 else f"({text}) / {short_text(self.denominator)}"
+        return text if len(self) <= _SHOWN_TERMS else f"{text}  ({len(self):,} terms)"
+
+    def latex(self) -> str:
+        top, bottom = self._numerator(True), short_text(self.denominator)
+        return top if self.denominator == 1 else rf"\frac{{{top}}}{{{bottom}}}"
+
+    def _numerator(self, latex: bool) -> str:
+        words = []
+        for term, coefficient in islice(self.terms(), _SHOWN_TERMS):
+            factors = self._factors(term, latex)
+            if abs(coefficient) != 1 or not factors:
+                factors.insert(0, short_text(abs(coefficient), 20))
+            words += ["-" if coefficient < 0 else "+", (" " if latex else "*").join(factors)]
+        if len(self) > _SHOWN_TERMS:
+            words += ["+", r"\cdots" if latex else "..."]
+        return ("-" if words[0] == "-" else "") + " ".join(words[1:]) if words else "0"
+
+
+@dataclass(repr=False, eq=False)
+class Multilinear(Polynomial):
+    """A term is a product of variables. Bit j of a mask stands for variable `variables[j]`."""
 
     variables: Sequence[int]
     masks: Array
     coefficients: Array
     denominator: int = 1
 
-    def __len__(self) -> int:
-        return len(self.masks)
-
     @property
     def degree(self) -> int:
-        return int(self._levels().max(initial=0))
+        return int(np.bitwise_count(self.masks).max(initial=0))
 
-    def terms(self) -> Iterator[tuple[tuple[int, ...], int]]:
-        """Each monomial's variables with its coefficient in the numerator, lowest degree first."""
-        for place in np.argsort(self._levels(), kind="stable"):
-            mask = int(self.masks[place])
-            numbers = tuple(v for bit, v in enumerate(self.variables) if mask >> bit & 1)
-            yield numbers, int(self.coefficients[place])
+    def terms(self) -> Iterator[Term]:
+        for place in np.argsort(np.bitwise_count(self.masks), kind="stable"):
+            mask, numbers = int(self.masks[place]), []
+            while mask:
+                numbers.append(self.variables[(mask & -mask).bit_length() - 1])
+                mask &= mask - 1
+            yield tuple(numbers), int(self.coefficients[place])
 
     def __call__(self, point: Sequence[int]) -> Fraction:
-        """The value at x1, x2, ..., each +1 or -1."""
         total = sum(c * prod(int(point[v - 1]) for v in numbers) for numbers, c in self.terms())
         return Fraction(total, self.denominator)
 
     def to_sympy(self) -> Any:
-        """The polynomial in the symbols x1, x2, ..."""
         from sympy import Add, Mul, Rational, Symbol
 
-        return Add(
-            *(
-                Mul(Rational(c, self.denominator), *(Symbol(f"x{v}") for v in numbers))
-                for numbers, c in self.terms()
-            )
-        )
+        symbols = {variable: Symbol(f"x{variable}") for variable in self.variables}
+        scaled = ((Rational(c, self.denominator), numbers) for numbers, c in self.terms())
+        return Add(*(Mul(c, *map(symbols.get, numbers)) for c, numbers in scaled))
 
-    def __repr__(self) -> str:
-        text = self._numerator("x{}", "*", "...")
-        text = text if self.denominator == 1 else f"({text}) / {short_text(self.denominator)}"
-        return text if len(self) <= _SHOWN_TERMS else f"{text}  ({len(self):,} terms)"
+    def _factors(self, term: tuple[int, ...], latex: bool) -> list[str]:
+        return [f"x_{{{variable}}}" if latex else f"x{variable}" for variable in term]
 
-    def latex(self) -> str:
-        text = self._numerator("x_{{{}}}", " ", r"\cdots")
-        return (
-            text if self.denominator == 1 else rf"\frac{{{text}}}{{{short_text(self.denominator)}}}"
-        )
 
-    def _numerator(self, name: str, times: str, dots: str) -> str:
-        words = []
-        for numbers, coefficient in islice(self.terms(), _SHOWN_TERMS):
-            size = [] if abs(coefficient) == 1 and numbers else [short_text(abs(coefficient), 20)]
-            words += [
-                "-" if coefficient < 0 else "+",
-                times.join([*size, *map(name.format, numbers)]),
-            ]
-        if len(self) > _SHOWN_TERMS:
-            words += ["+", dots]
-        return ("-" if words[0] == "-" else "") + " ".join(words[1:]) if words else "0"
+@dataclass(repr=False, eq=False)
+class OfCounts(Polynomial):
+    """A term is C(k1, e1) C(k2, e2) ..., where kj counts the true literals of block j."""
 
-    def _levels(self) -> Array:
-        return np.asarray(np.bitwise_count(self.masks), np.int64)
+    blocks: Sequence[Sequence[int]]
+    exponents: Sequence[tuple[int, ...]]
+    coefficients: Array
+    denominator: int = 1
+
+    @property
+    def degree(self) -> int:
+        return max(map(sum, self.exponents))
+
+    def terms(self) -> Iterator[Term]:
+        terms = zip(self.exponents, self.coefficients.tolist(), strict=True)
+        return iter(sorted(terms, key=lambda term: (sum(term[0]), term[0][::-1])))
+
+    def __call__(self, point: Sequence[int]) -> Fraction:
+        counts = [sum(int(point[abs(v) - 1]) * v > 0 for v in block) for block in self.blocks]
+        total = sum(c * prod(map(comb, counts, exponents)) for exponents, c in self.terms())
+        return Fraction(total, self.denominator)
+
+    def to_sympy(self) -> Any:
+        from sympy import Add, Mul, Rational, Symbol
+
+        counts = [
+            Add(len(block), *(Symbol(f"x{abs(v)}") * (1 if v > 0 else -1) for v in block)) / 2
+            for block in self.blocks
+        ]
+
+        def product(exponents: tuple[int, ...], coefficient: int) -> Any:
+            scale = Rational(coefficient, self.denominator * prod(map(factorial, exponents)))
+            pairs = zip(counts, exponents, strict=True)
+            return Mul(scale, *(count - i for count, e in pairs for i in range(e)))
+
+        return Add(*(product(*term) for term in self.terms()))
+
+    def _factors(self, term: tuple[int, ...], latex: bool) -> list[str]:
+        plain, chosen = ("k_{{{}}}", r"\binom{{k_{{{}}}}}{{{}}}") if latex else ("k{}", "C(k{},{})")
+        return [(plain if e == 1 else chosen).format(j, e) for j, e in enumerate(term, 1) if e]

@@ -50,7 +50,7 @@ class Question:
         assert self.error is not None
         top, bottom = int(self.error.numerator), int(self.error.denominator)
         facing = self.table[rows >> 1] * sides(rows) > 0
-        return np.take(Integers([top + bottom, top - bottom]).array, facing.view(np.int8))
+        return np.asarray(Integers([top + bottom, top - bottom]).array[facing.view(np.int8)])
 
     def matrix(self, rows: Array) -> Array:
         signed = monomials_at(rows >> 1, self.masks) * sides(rows)[:, None]

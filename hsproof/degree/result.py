@@ -1,28 +1,35 @@
 """What a search for the degree has proved."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-
-import numpy as np
 
 from hsproof.degree.bounds import Deadline, RunningBounds
 from hsproof.degree.cube import MAX_CUBE_VARIABLES, Cube
 from hsproof.degree.methods import decide
 from hsproof.degree.polynomial import Polynomial
 from hsproof.degree.question import Question
+from hsproof.degree.reading import (
+    listed_polynomial,
+    lower_text,
+    multilinear,
+    through_sign_changes,
+    upper_text,
+)
 from hsproof.kernel.checker import certify
 from hsproof.kernel.degree.goals import Degree, DegreeBounds
-from hsproof.kernel.degree.reductions import Bounds, Interpolation, Restriction, Support
-from hsproof.kernel.degree.witnesses import Dual, Explicit
+from hsproof.kernel.degree.reductions import Bounds
+from hsproof.kernel.degree.witnesses import Explicit
 from hsproof.kernel.errors import LimitError
+from hsproof.kernel.function import Threshold
+from hsproof.kernel.integers import Integers
 from hsproof.kernel.printing import named
 from hsproof.kernel.simplification import simplified
-from hsproof.kernel.steps import Rule
+from hsproof.kernel.symmetry.rules import SignChanges
 from hsproof.support.numbers import short_text, to_fraction
 from hsproof.support.results import Result
 
-_SHOWN_POINTS = 8
+_MAX_LINEAR_TERMS = 20_000
+_MAX_ROOTS = 2_000
 
 
 class DegreeResult(Result):
@@ -57,11 +64,13 @@ class DegreeResult(Result):
         if self._listed is not None:
             return self._listed
         function, error = self._bounds.function, self._bounds.error
+        if isinstance(proof := self._bounds.above[1], SignChanges) and self.upper <= _MAX_ROOTS:
+            return through_sign_changes(proof, function)
         if len(simplified(function).support) <= MAX_CUBE_VARIABLES:
             cube = Cube(function)
             found = decide(Question(cube.table, self.upper, error), Deadline())
             if isinstance(found, Explicit):
-                return _polynomial(found, cube.variables, self.upper)
+                return multilinear(found, cube.variables, self.upper)
         raise LimitError("the polynomial has too many terms to list; the certificate describes it")
 
     def headline(self) -> str:
@@ -75,9 +84,13 @@ class DegreeResult(Result):
         if self.error is not None:
             both = short_text(self.error), short_text(self.error / 2)
             rows.append(("error", "{} on +1/-1 values, which is {} on 0/1 values".format(*both)))
-        rows.append((f"at most {self.upper}", self._upper_text()))
+        rows.append(
+            (f"at most {self.upper}", upper_text(self._bounds.above[1], self._listed, self.upper))
+        )
         if self.lower > 0:
-            rows.append((f"at least {self.lower}", self._lower_text()))
+            rows.append(
+                (f"at least {self.lower}", lower_text(self._bounds.below[1], self.n, self.lower))
+            )
         return rows if self.reason is None else [*rows, ("stopped", self.reason)]
 
     def latex(self) -> str | None:
@@ -85,46 +98,17 @@ class DegreeResult(Result):
 
     @cached_property
     def _listed(self) -> Polynomial | None:
-        """The polynomial, if the proof lists it."""
-        proof, function = self._bounds.above[1], self._bounds.function
-        if isinstance(proof, Support) and isinstance(proof.proof, Explicit):
-            return _polynomial(proof.proof, simplified(function).support, self.upper)
-        if isinstance(proof, Explicit):
-            return _polynomial(proof, range(1, self.n + 1), self.upper)
+        """The polynomial, if it is there to be read."""
+        function = self._bounds.function
+        if (listed := listed_polynomial(self._bounds.above[1], function, self.upper)) is not None:
+            return listed
+        normal = simplified(function)
+        gate = normal.output
+        is_halfspace = len(normal.gates) == 1 and self.error is None and self.upper == 1
+        if is_halfspace and isinstance(gate, Threshold) and len(gate.inputs) <= _MAX_LINEAR_TERMS:
+            # A sum has the parity of its reach, so the shift puts 0 between two possible values.
+            shift = int(1 - gate.threshold - (gate.threshold + gate.reach) % 2)
+            masks = Integers([0, *(1 << bit for bit in range(len(gate.inputs)))])
+            linear = Explicit(masks, Integers([shift, *gate.weights]))
+            return multilinear(linear, gate.inputs, 1)
         return None
-
-    def _upper_text(self) -> str:
-        if self._listed is not None:
-            return f"p = {self._listed}"
-        if isinstance(self._bounds.above[1], Interpolation):
-            return f"the function reads only {self.upper:,} variables"
-        return _by_rule(self._bounds.above[1])
-
-    def _lower_text(self) -> str:
-        proof, variables, true = self._bounds.below[1], range(1, self.n + 1), ()
-        if isinstance(proof, Restriction):
-            proof, variables, true = proof.proof, proof.keep, proof.true
-        if not isinstance(proof, Dual):
-            return _by_rule(proof)
-        count = int(np.count_nonzero(proof.values.array))
-        lines = [f"weights on {count:,} points cancel every monomial of degree below {self.lower}"]
-        indices = proof.listed(len(variables))
-        shown = np.flatnonzero(proof.values.array)[:_SHOWN_POINTS]
-        weights = [short_text(int(proof.values.array[place]), 16) for place in shown]
-        for place, weight in zip(shown, weights, strict=True):
-            digits = ["0"] * self.n
-            chosen = (v for bit, v in enumerate(variables) if int(indices[place]) >> bit & 1)
-            for variable in (*true, *chosen):
-                digits[variable - 1] = "1"
-            lines.append(f"{weight:>{max(map(len, weights))}} at b1..b{self.n} = {''.join(digits)}")
-        return "\n".join(lines if count <= _SHOWN_POINTS else [*lines, "..."])
-
-
-def _polynomial(proof: Explicit, variables: Sequence[int], degree: int) -> Polynomial:
-    masks, coefficients = proof.listed(len(variables), degree), proof.coefficients.array
-    used = coefficients != 0
-    return Polynomial(variables, masks[used], coefficients[used], int(proof.denominator or 1))
-
-
-def _by_rule(proof: Rule) -> str:
-    return f"by the rule '{proof.__struct_config__.tag}'; the certificate has the details"

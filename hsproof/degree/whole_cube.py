@@ -22,9 +22,10 @@ class CubeRows:
     For approximate degree they serve the floating-point search only.
     """
 
-    def __init__(self, question: Question, rows: Array) -> None:
+    def __init__(self, question: Question, rows: Array, masks: Array | None = None) -> None:
         self._question, self._rows = question, rows
-        self._masks, self._size = question.masks, len(question.table)
+        self._masks = question.masks if masks is None else masks
+        self._size = len(question.table)
         self._is_table = question.error is None and len(rows) == self._size
         self._points = slice(None) if self._is_table else rows >> 1
         self._signs = sides(rows).astype(float)
