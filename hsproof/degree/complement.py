@@ -4,7 +4,10 @@ A witness is a polynomial in those monomials that has the sign of f or is 0. So 
 interior-point search serves, with the parts of weights and multipliers exchanged.
 """
 
+from typing import cast
+
 import numpy as np
+from flint import fmpq_mat
 
 from hsproof.degree.bounds import Deadline
 from hsproof.degree.interior import central_path
@@ -54,9 +57,10 @@ def _vanishing_on(zeros: Array, table: Array, masks: Array, weights: Array) -> D
     exact, coefficients = gram[solved].astype(np.int64), whole(weights)
     rest = exact_product(exact[:, given], coefficients[given, None])
     try:
-        top, bottom = to_flint(exact[:, solved]).solve(to_flint(-rest)).numer_denom()
+        solution = cast(fmpq_mat, to_flint(exact[:, solved]).solve(to_flint(-rest)))
     except ZeroDivisionError:
         return None
+    top, bottom = solution.numer_denom()
     coefficients *= int(bottom)
     coefficients[solved] = list(map(int, top.entries()))
     values = exact_values(spread(primitive(coefficients), masks, len(table)))

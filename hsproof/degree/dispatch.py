@@ -15,15 +15,21 @@ def narrow(bounds: RunningBounds) -> None:
     """Settle the degree, or bring the bounds as close as the limits allow."""
     variables = bounds.upper
     if variables > (_SMALL if bounds.error is None else _SMALL_FOR_ERRORS):
-        from hsproof.degree import grid
-
-        if (symmetry := grid.grid_for(bounds.function, bounds.deadline)) is not None:
-            if len(symmetry.blocks) > _FEW_BLOCKS and variables > _QUICK_CUBE:
-                # A grid of many axes may take all the time, and small faces take next to none.
-                raise_lower_bound(bounds, 12)
-        if symmetry is not None and not bounds.settled:
-            grid.solve(symmetry, bounds)
+        _on_grid(bounds, variables)
     if variables <= MAX_CUBE_VARIABLES and not (bounds.settled and variables):
         solve_on_cube(bounds)
     elif not bounds.settled:
         raise_lower_bound(bounds)
+
+
+def _on_grid(bounds: RunningBounds, variables: int) -> None:
+    from hsproof.degree import grid
+
+    symmetry = grid.grid_for(bounds.function, bounds.deadline)
+    if symmetry is None:
+        return
+    if len(symmetry.blocks) > _FEW_BLOCKS and variables > _QUICK_CUBE:
+        # A grid of many axes may take all the time, and small faces take next to none.
+        raise_lower_bound(bounds, 12)
+    if not bounds.settled:
+        grid.solve(symmetry, bounds)

@@ -13,7 +13,7 @@ _STEPS = 25
 
 
 def shortened(question: Question, polynomial: Explicit) -> Explicit:
-    """A sign-representing polynomial with a smaller sum of coefficients, if one is cheap to find."""
+    """A sign-representing polynomial with a smaller sum of coefficients, if that comes cheap."""
     total = _total(polynomial.coefficients.array)
     if len(question.table) * question.width**2 > _MAX_WORK or total <= question.width:
         return polynomial

@@ -5,6 +5,20 @@ from hsproof.kernel.degree.reductions import Bounds, Interpolation, Restriction,
 from hsproof.kernel.degree.witnesses import Dual, Explicit
 from hsproof.kernel.steps import Rulebook
 
+__all__ = [
+    "RULES",
+    "Bounds",
+    "Degree",
+    "DegreeAtLeast",
+    "DegreeAtMost",
+    "DegreeBounds",
+    "Dual",
+    "Explicit",
+    "Interpolation",
+    "Restriction",
+    "Support",
+]
+
 RULES: Rulebook = {
     Degree: (Bounds,),
     DegreeBounds: (Bounds,),
