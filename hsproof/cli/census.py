@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hsproof.cli.common import JsonOption, OutputOption, finish, writable
+from hsproof.kernel.errors import InputError
 
 commands = typer.Typer()
 
@@ -44,6 +45,8 @@ def census(
 
     if output is not None:
         counting.require_one_file(n)
+        if listing is not None and listing.resolve() == output.resolve():
+            raise InputError(f"{output}: the list and the certificate cannot go to the same file")
     result = counting.census(n, scheduler=scheduler, workers=workers)
     if listing is not None:
         result.save_list(listing)

@@ -21,7 +21,7 @@ from hsproof.kernel.errors import InputError, LimitError, Rejected
 
 Outcome = TypeVar("Outcome")
 # Part of the cache's folder names. Raise it when the plan or the trees change.
-_EDITION = 1
+_EDITION = 2
 
 
 @dataclass(frozen=True)
@@ -103,14 +103,15 @@ class CensusJob:
             yield _opened(self.n, path, certificate)[1]
 
     def _plan(self) -> list[Path]:
-        store = ShardStore(f"census-v{_EDITION}/plans")
+        # Beside the folder, which holds only certificates so that `check` can read it.
+        name = f"../plan-{self.n}"
         try:
-            paths = msgspec.json.decode(store.get(self.n) or b"[]", type=list[Path])
+            paths = msgspec.json.decode(self.store.get(name) or b"[]", type=list[Path])
             check_cover(self.n, (), paths)
         except (msgspec.DecodeError, Rejected):
             paths = plan(self.n)
             if len(paths) > 1:
-                store.put(self.n, msgspec.json.encode(paths))
+                self.store.put(name, msgspec.json.encode(paths))
         return paths
 
 

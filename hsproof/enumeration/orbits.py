@@ -15,6 +15,7 @@ from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Array
 from hsproof.kernel.printing import expression
+from hsproof.kernel.simplification import simplified
 
 
 class Member:
@@ -116,7 +117,8 @@ def _exact_orbits(family: FunctionClass) -> Iterator[Member]:
         least = np.minimum(least, image)
         fixing += image == tables
     for row in np.sort(np.unique(least, return_index=True)[1]):
-        yield Representative(functions[row], (factorial(family.n) << family.n) // int(fixing[row]))
+        size = (factorial(family.n) << family.n) // int(fixing[row])
+        yield Representative(simplified(functions[row]), size)
 
 
 def _images(tables: Array, n: int) -> Iterator[Array]:

@@ -10,7 +10,7 @@ from hsproof.support.progress import Progress
 
 # A node is split while its tree is estimated to have more nodes than this. Smaller n is one shard.
 _SHARD_NODES = {8: 2**15, 9: 2**17}
-_PROBES = 16
+_PROBES = 24
 
 
 def plan(n: int) -> list[Path]:
@@ -41,10 +41,14 @@ def _estimated_nodes(frontier: Frontier, random: np.random.RandomState) -> Array
     while len(frontier):
         totals += np.bincount(owners, worth, count)
         feasible = ~frontier.solve()[1].any(axis=1)
-        promise = worth * feasible * frontier.unknown**3
+        unknown = frontier.unknown
+        promise = worth * feasible * unknown**3
         share = promise / np.maximum(np.bincount(owners, promise, count), 1)[owners]
         chance = np.minimum(_PROBES * share, 1)
-        rows = np.flatnonzero(random.random_sample(len(chance)) < chance)
+        # One comb over each tree's nodes, so that the number kept hardly varies.
+        order = np.lexsort((unknown, owners))
+        marks = np.floor(np.cumsum(chance[order]) + random.random_sample())
+        rows = order[np.diff(marks, prepend=0) > 0]
         frontier = frontier.split(rows)[0]
         owners, worth = np.tile(owners[rows], 2), np.tile(worth[rows] / chance[rows], 2)
     return totals

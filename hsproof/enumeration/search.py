@@ -25,6 +25,7 @@ class Frontier:
         # Every point that is always true lies above (+1, -1, +1, ...).
         given = [0b0101010101 & last, *assumed]
         true = implied[given].max(axis=0)
+        self.clashes = np.flatnonzero(true & true[::-1])
         signs = true - true[::-1]
         wanted = signs == 0
         wanted[given] = True
@@ -66,6 +67,9 @@ class Frontier:
 def grow(n: int, assumed: Path) -> Shard:
     """The whole tree below a node."""
     frontier = Frontier(n, assumed)
+    if len(frontier.clashes):
+        # Opposite points come in pairs, so the first and the last are one.
+        return Shard(assumed, _bytes([np.array([-2])]), b"", _bytes([frontier.clashes[[0, -1]]]))
     steps, weights, witnesses = [], [], []
     while len(frontier):
         points, times = frontier.solve()

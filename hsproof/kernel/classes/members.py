@@ -14,14 +14,14 @@ import numpy as np
 from flint import fmpz
 
 from hsproof.kernel.classes.census import game_influences, run_starts
-from hsproof.kernel.classes.tree import Shard, check_cover, cube, games, positive_points
+from hsproof.kernel.classes.tree import Shard, check_cover, cube, games, packed, positive_points
 from hsproof.kernel.errors import require
 from hsproof.kernel.function import Function, Record, Table, Threshold
 from hsproof.kernel.integers import Array, correlations, levels
 from hsproof.kernel.limits import within
 
 LARGEST_N = {"halfspaces": 8, "intersections": 5, "functions": 4}
-_GAMES_IN_A_BATCH = 2048
+_GAMES_IN_A_BATCH = 2000
 _ONES = (0xAAAAAAAA, 0xCCCCCCCC, 0xF0F0F0F0, 0xFF00FF00, 0xFFFF0000)
 
 
@@ -102,7 +102,7 @@ def shard_batches(n: int, shard: Shard) -> Iterator[Batch]:
 def _halfspace_batch(n: int, weights: Array, influences: Array) -> Batch:
     # A game has only odd sets S in its spectrum. Setting x_i = +1 moves each coefficient to the set
     # S - {i}, so one transform, of the half where the last input is +1, serves for every i.
-    half = np.ascontiguousarray(positive_points(weights)[:, 1 << n :].T)
+    half = positive_points(weights).T[1 << n :]
     squares = correlations(2 * half.view(np.int8) - 1).astype(np.int32, copy=False) ** 2
     sizes = levels(n) | 1
     holds = np.column_stack([cube(n) > 0, sizes > levels(n)])
@@ -165,8 +165,7 @@ def _intersection(forms: Array, row: int) -> Function:
 
 def _tables(n: int, forms: Array) -> Array:
     """Each halfspace's truth table as the bits of one number."""
-    octets = np.packbits(positive_points(forms)[:, 1 << n :], axis=1, bitorder="little")
-    return np.ascontiguousarray(octets).view(f"<u{octets.shape[1]}")[:, 0].astype(np.uint32)
+    return packed(positive_points(forms)[:, 1 << n :])[:, 0].astype(np.uint32)
 
 
 def _firsts(values: Array) -> Array:

@@ -20,9 +20,10 @@ from hsproof.kernel.integers import Array
 from hsproof.kernel.limits import INTERPRETED, spend, within
 
 MAX_CENSUS_VARIABLES = 9
-MAX_SHARD_NODES = 2**21
-MAX_WITNESS_POINTS = 2**23
+MAX_SHARD_NODES = 2**20
+MAX_SHARD_NUMBERS = 2**23
 GAME = -1
+_CHUNK = 1000
 
 
 class Shard(Record, frozen=True):
@@ -54,16 +55,19 @@ def consequences(m: int) -> Array:
 
 def packed(points: Array) -> Array:
     """Boolean rows as rows of words."""
-    octets = np.packbits(points, axis=1, bitorder="little")
-    return np.ascontiguousarray(octets).view(f"<u{min(8, octets.shape[1])}")
+    octets = np.packbits(np.ascontiguousarray(points), axis=1, bitorder="little")
+    return octets.view(f"<u{min(8, octets.shape[1])}")
 
 
 def positive_points(weights: Array) -> Array:
     """For each row w of int16 values, whether w.x > 0 at each index."""
     m = weights.shape[1]
-    low, high = weights[:, : m // 2] @ cube(m // 2).T, weights[:, m // 2 :] @ cube(m - m // 2).T
-    positive: Array = low[:, None, :] > -high[:, :, None]
-    return positive.reshape(len(weights), 1 << m)
+    low, high = (
+        np.einsum("xi,iw->xw", cube(len(half)), half)
+        for half in np.split(np.ascontiguousarray(weights.T), [m // 2])
+    )
+    positive: Array = low > -high[:, None]
+    return positive.reshape(1 << m, len(weights)).T
 
 
 def check_cover(n: int, assumed: tuple[int, ...], paths: Sequence[tuple[int, ...]]) -> None:
@@ -84,24 +88,24 @@ def games(n: int, shard: Shard) -> tuple[Array, Array]:
     m, last = n + 1, (2 << n) - 1
     steps, weights, witnesses = map(_numbers, (shard.steps, shard.weights, shard.witnesses))
     within(len(steps), MAX_SHARD_NODES, "nodes in a shard")
-    within(len(witnesses), MAX_WITNESS_POINTS, "points in a shard's witnesses")
     spend((len(steps) + INTERPRETED**2 << m) + len(witnesses) * m, "a census")
     require((steps <= last).all(), "a step's point is outside the cube")
     require(((witnesses >= 0) & (witnesses <= last)).all(), "a witness is outside the cube")
     require(len(weights) == m * (steps == GAME).sum(), "the weights do not match the steps")
     require(len(witnesses) == -steps[steps < GAME].sum(), "the witnesses do not match the steps")
+    require(len(steps), "the tree has no root")
 
     implied = consequences(m)
     nodes = np.bitwise_or.reduce(implied[[last, *shard.assumed]], keepdims=True)
     leaves = []
     while len(nodes):
-        require(len(nodes) <= len(steps), "the tree has an open branch")
         level, steps = steps[: len(nodes)], steps[len(nodes) :]
         leaves.append(nodes[level == GAME])
         sizes = -level[level < GAME]
         _refute(m, nodes[level < GAME], sizes, witnesses[: sizes.sum()])
         witnesses = witnesses[sizes.sum() :]
         nodes, x = nodes[level >= 0], level[level >= 0]
+        require(2 * len(x) <= len(steps), "the tree has an open branch")
         rows = np.arange(len(x))
         require(not (_has(nodes, rows, x) | _has(nodes, rows, last - x)).any(), "a split is idle")
         nodes = np.concatenate([nodes | implied[x], nodes | implied[last - x]])
@@ -109,9 +113,9 @@ def games(n: int, shard: Shard) -> tuple[Array, Array]:
 
     weights, true = weights.reshape(-1, m), np.concatenate(leaves)
     require((np.bitwise_count(true).sum(axis=1) == 1 << n).all(), "a leaf is not half of the cube")
-    for start in range(0, len(true), 4096):
-        listed = packed(positive_points(weights[start : start + 4096]))
-        require((listed == true[start : start + 4096]).all(), "weights do not fit their leaf")
+    for start in range(0, len(true), _CHUNK):
+        listed = packed(positive_points(weights[start : start + _CHUNK]))
+        require((listed == true[start : start + _CHUNK]).all(), "weights do not fit their leaf")
     return weights, true
 
 
@@ -119,8 +123,9 @@ def _refute(m: int, nodes: Array, sizes: Array, points: Array) -> None:
     """True points have a total with w.total > 0, so some prefix sum of the total is positive."""
     owners = np.repeat(np.arange(len(nodes)), sizes)
     require(_has(nodes, owners, points).all(), "a witness has a point not known to be true")
-    totals = np.add.reduceat(cube(m)[points], sizes.cumsum() - sizes)
-    require((totals.cumsum(axis=1) <= 0).all(), "a witness gives no contradiction")
+    for prefix_sum in cube(m).cumsum(axis=1).T if len(points) else ():
+        totals = np.add.reduceat(prefix_sum[points], sizes.cumsum() - sizes)
+        require((totals <= 0).all(), "a witness gives no contradiction")
 
 
 def _has(nodes: Array, rows: Array, points: Array) -> Array:
@@ -130,4 +135,5 @@ def _has(nodes: Array, rows: Array, points: Array) -> Array:
 
 def _numbers(data: bytes) -> Array:
     require(len(data) % 2 == 0, "a list of int16 has an odd number of bytes")
+    within(len(data) // 2, MAX_SHARD_NUMBERS, "numbers in a list of a shard")
     return np.frombuffer(data, "<i2").astype(np.int32)
