@@ -10,15 +10,18 @@ from flint import fmpz
 
 from hsproof.kernel.checker import Theorem, parse_step
 from hsproof.kernel.degree.goals import Degree, DegreeAtLeast, DegreeAtMost, DegreeBounds
-from hsproof.kernel.degree.reductions import Interpolation, Restriction
+from hsproof.kernel.degree.reductions import Interpolation, Restriction, Support
 from hsproof.kernel.degree.witnesses import Dual, Explicit
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.evaluation import truth_table
-from hsproof.kernel.integers import Array, correlations
+from hsproof.kernel.integers import Array, Integers, afford, correlations
 from hsproof.kernel.limits import within
 from hsproof.kernel.simplification import on_variables, simplified
 from hsproof.kernel.steps import Proof, Rule
+from hsproof.kernel.symmetry.rules import GridDual, GridPolynomial, SignChanges
 
+# Longer masks and indices have more digits than JSON readers take.
+MAX_VARIABLES = 10_000
 MAX_EXPANDED_VARIABLES = 24
 
 # The nonzero entries, by mask or by index.
@@ -48,6 +51,7 @@ def degree_claim(theorem: Theorem, form: str) -> Degree | DegreeBounds:
 def explicit_json(theorem: Theorem) -> str:
     """The object with the keys n, polynomial, denominator and dual."""
     claim = degree_claim(theorem, "explicit")
+    within(claim.function.n, MAX_VARIABLES, "variables in an explicit export")
     expansion = expand(theorem)
     members = {"n": str(claim.function.n), "polynomial": _pairs(expansion.polynomial)}
     if claim.error is not None:
@@ -59,7 +63,7 @@ def explicit_json(theorem: Theorem) -> str:
 
 def _pairs(vector: Vector) -> str:
     # FLINT prints integers of any length, which `json` does not.
-    return "[" + ", ".join(f'[{fmpz(k)}, "{fmpz(vector[k])}"]' for k in sorted(vector)) + "]"
+    return "[" + ", ".join(f'[{k}, "{fmpz(vector[k])}"]' for k in sorted(vector)) + "]"
 
 
 def expand(theorem: Theorem) -> Expansion:
@@ -80,26 +84,41 @@ def dual(goal: Any, proof: Proof) -> Vector:
     return DUALS[type(step)](goal, step)
 
 
-def _nonzero(positions: Sequence[int], values: Sequence[int]) -> Vector:
-    return {k: value for k, value in zip(positions, values, strict=True) if value}
+def _nonzero(positions: Array, values: Array) -> Vector:
+    used = np.flatnonzero(values)
+    return dict(zip(positions[used].tolist(), values[used].tolist(), strict=True))
 
 
 def _sparse(dense: Array) -> Vector:
-    positions = np.flatnonzero(dense)
-    return _nonzero(positions.tolist(), dense[positions].tolist())
+    return _nonzero(np.arange(len(dense)), dense)
 
 
 def _renamed(vector: Vector, variables: Sequence[int], origin: int = 0) -> Vector:
     """Move bit j of each position to the bit of the variable at place j, and add `origin`."""
-    old = np.array(list(vector), np.int64 if len(variables) < 63 else object)
-    new = np.zeros(len(old), np.int64 if max(variables, default=0) < 63 else object)
+    bound = origin + (1 << max(variables, default=0))
+    new = np.full(len(vector), origin, afford(len(vector), bound, len(variables), "an export"))
+    old = Integers(vector).array
     for place, variable in enumerate(variables):
         new |= (old >> place & 1).astype(new.dtype) << variable - 1
-    return dict(zip((origin + k for k in new.tolist()), vector.values(), strict=True))
+    return dict(zip(new.tolist(), vector.values(), strict=True))
 
 
 def _listed_polynomial(goal: DegreeAtMost, step: Explicit) -> tuple[Vector, int]:
-    return _nonzero(step.masks.tolist(), step.coefficients.tolist()), 1
+    masks = step.listed(goal.function.n, goal.degree)
+    return _nonzero(masks, step.coefficients.array), int(step.denominator or 1)
+
+
+def _on_support(goal: DegreeAtMost, step: Support) -> tuple[Vector, int]:
+    [obligation] = step.reduce(goal)
+    coefficients, denominator = polynomial(*obligation)
+    return _renamed(coefficients, simplified(goal.function).support), denominator
+
+
+def _from_grid(goal: DegreeAtMost, step: GridPolynomial | SignChanges) -> tuple[Vector, int]:
+    from hsproof.degree.grid import expansion
+
+    coefficients, denominator = expansion.polynomial(step, goal)
+    return _sparse(coefficients), denominator
 
 
 def _interpolated(goal: DegreeAtMost, step: Rule) -> tuple[Vector, int]:
@@ -111,7 +130,13 @@ def _interpolated(goal: DegreeAtMost, step: Rule) -> tuple[Vector, int]:
 
 
 def _listed_dual(goal: DegreeAtLeast, step: Dual) -> Vector:
-    return _nonzero(step.indices.tolist(), step.values.tolist())
+    return _nonzero(step.listed(goal.function.n), step.values.array)
+
+
+def _dual_from_grid(goal: DegreeAtLeast, step: GridDual | SignChanges) -> Vector:
+    from hsproof.degree.grid import expansion
+
+    return _sparse(expansion.dual(step, goal))
 
 
 def _restricted_dual(goal: DegreeAtLeast, step: Restriction) -> Vector:
@@ -122,8 +147,13 @@ def _restricted_dual(goal: DegreeAtLeast, step: Restriction) -> Vector:
 POLYNOMIALS: dict[type[Rule], Callable[[DegreeAtMost, Any], tuple[Vector, int]]] = {
     Explicit: _listed_polynomial,
     Interpolation: _interpolated,
+    Support: _on_support,
+    GridPolynomial: _from_grid,
+    SignChanges: _from_grid,
 }
 DUALS: dict[type[Rule], Callable[[DegreeAtLeast, Any], Vector]] = {
     Dual: _listed_dual,
     Restriction: _restricted_dual,
+    GridDual: _dual_from_grid,
+    SignChanges: _dual_from_grid,
 }

@@ -7,12 +7,14 @@ from hsproof.checking import load
 from hsproof.kernel.checker import Theorem
 from hsproof.kernel.errors import InputError
 from hsproof.reports.explicit import explicit_json
+from hsproof.reports.latex import latex_fragment
 from hsproof.reports.lean import lean_file
 from hsproof.support.files import PathLike, write_bytes
 from hsproof.support.results import Result
 
 _WRITERS: dict[str, Callable[[Theorem], str]] = {
     "explicit": explicit_json,
+    "latex": latex_fragment,
     "lean": lean_file,
 }
 

@@ -1,5 +1,5 @@
 /-- 2^n integers, split first by x1. A leaf is a difference of naturals, which the kernel adds
-natively. A leaf above depth n stands for all the entries below it. -/
+directly. A leaf above depth n stands for all the entries below it. -/
 inductive Tree where
   | leaf (plus minus : Nat)
   | node (low high : Tree)

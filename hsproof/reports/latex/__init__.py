@@ -1,0 +1,42 @@
+"""Any certificate as a theorem and its proof, in a LaTeX fragment that needs only amsmath."""
+
+import textwrap
+from hashlib import sha256
+
+from hsproof.kernel.checker import Theorem
+from hsproof.kernel.degree.goals import Degree, DegreeBounds
+from hsproof.reports.latex import degrees, statements
+from hsproof.reports.latex.notation import LONG_NUMBER, OMISSION
+
+_PREAMBLE = r"""\ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi
+\ifdefined\proof\else\newenvironment{proof}{\par\noindent\emph{Proof.} }{\par}\fi"""
+
+
+def latex_fragment(theorem: Theorem) -> str:
+    claim = theorem.claim
+    if isinstance(claim, Degree | DegreeBounds):
+        statement, argument = degrees.statement(claim), degrees.argument(theorem) + "\n\n"
+    else:
+        statement, argument = statements.statement(theorem), ""
+    is_abridged = any(mark in statement + argument for mark in (OMISSION, LONG_NUMBER))
+    whole = sha256(theorem.certificate).hexdigest()
+    digest = r"\allowbreak ".join(textwrap.wrap(whole, 8))
+    source = (
+        f"The {'details were' if argument else 'statement was'} checked by computer, with the "
+        rf"\textsf{{hsproof}} certificate whose SHA-256 digest is \texttt{{{digest}}}."
+    ) + " It holds in full what is abridged here." * is_abridged
+    lines = [
+        f"% Needs amsmath. From the hsproof certificate with SHA-256\n% {whole}",
+        _PREAMBLE,
+        rf"\begin{{theorem}}\sloppy{_wrapped(statement)}\end{{theorem}}",
+        rf"\begin{{proof}}\sloppy{_wrapped(argument + source)}\end{{proof}}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _wrapped(text: str) -> str:
+    lines = (
+        textwrap.fill(line, 100, break_long_words=False, break_on_hyphens=False)
+        for line in text.splitlines()
+    )
+    return "\n" + "\n".join(lines) + "\n"

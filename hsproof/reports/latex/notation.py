@@ -1,0 +1,137 @@
+"""Numbers, sums and text in LaTeX, abridged where a page could not hold them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from flint import fmpq, fmpz
+
+from hsproof.support.numbers import Exact, abridged
+
+Item = TypeVar("Item")
+
+MAX_DIGITS = 40
+MAX_ITEMS = 64
+# Every abridgement holds this, so that the fragment can own up to them.
+OMISSION = r"\text{ more"
+LONG_NUMBER = r"\text{ digits"
+
+_NAMED = {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "|": r"\textbar{}",
+    "…": r"\dots{}",
+    "<=": r"$\le$",
+    ">=": r"$\ge$",
+    "!=": r"$\ne$",
+    "<": "$<$",
+    ">": "$>$",
+    "*": "$*$",
+    "-": "{-}",
+}
+
+
+def escaped(text: str) -> str:
+    """Text that stays text, in which a long word may break."""
+
+    def escape(match: re.Match[str]) -> str:
+        found = match[0]
+        if len(found) > 2:
+            return found + r"\allowbreak{}"
+        return _NAMED.get(found) or ("\\" + found if found in "#$%&_{}" else "?")
+
+    flat = re.sub(r"\s", " ", abridged(text, 1500))
+    return re.sub(r"[<>!]=|[-\\^~|<>*#$%&_{}]|[^ -~]|[0-9a-z]{20}", escape, flat)
+
+
+def number(value: Exact) -> str:
+    top, bottom = fmpz(value.numerator), fmpz(value.denominator)
+    size = (
+        _digits(abs(top)) if bottom == 1 else rf"\frac{{{_digits(abs(top))}}}{{{_digits(bottom)}}}"
+    )
+    return f"-{size}" if top < 0 else size
+
+
+def _digits(value: fmpz) -> str:
+    text = str(value)
+    if len(text) <= MAX_DIGITS:
+        return text
+    return rf"{text[:10]}{{\ldots}}{text[-5:]}_{{[{len(text)}{LONG_NUMBER}}}]}}"
+
+
+def shown(items: Sequence[Item], write: Callable[[Item], str], most: int = MAX_ITEMS) -> list[str]:
+    """Each item, or the first ones, a count of those left out, and the last one."""
+    if len(items) <= most:
+        return [write(item) for item in items]
+    kept = most // 3
+    gap = rf"\cdots ({len(items) - kept - 1}{OMISSION}}}) \cdots"
+    return [*map(write, items[:kept]), gap, write(items[-1])]
+
+
+def listed(texts: Iterable[str]) -> str:
+    return r",\allowbreak ".join(texts)
+
+
+def spaced(equations: Iterable[str]) -> str:
+    """Equations in a row that ends a sentence."""
+    return r",\quad\allowbreak ".join(equations) + "."
+
+
+def term(coefficient: Exact, factor: str) -> str:
+    if factor and abs(coefficient) == 1:
+        return factor if coefficient > 0 else f"-{factor}"
+    return f"{number(coefficient)} {factor}".strip()
+
+
+def constant_term(value: Exact) -> list[str]:
+    """The term to add for a constant: none for zero."""
+    return [number(value)] if value else []
+
+
+def monomial(variables: Sequence[int]) -> str:
+    return "".join(shown(variables, literal))
+
+
+def total(terms: Iterable[str]) -> str:
+    """The sum of terms, each of which may start with a minus."""
+    return " + ".join(terms).replace(" + -", " - ") or "0"
+
+
+def univariate(coefficients: Sequence[int | fmpz | fmpq], variable: str) -> str:
+    """A polynomial from its coefficients, the constant first."""
+    terms = [(c, power(variable, e)) for e, c in enumerate(coefficients) if c][::-1]
+    return total(shown(terms, lambda pair: term(*pair), 16))
+
+
+def power(base: str, exponent: int) -> str:
+    return "" if exponent == 0 else base if exponent == 1 else f"{base}^{{{exponent}}}"
+
+
+def runs(variables: Iterable[int]) -> list[range]:
+    """The numbers in order, with three or more consecutive ones joined."""
+    found: list[range] = []
+    for variable in variables:
+        start = found.pop().start if found and found[-1].stop == variable else variable
+        found.append(range(start, variable + 1))
+    return [part for run in found for part in ([run] if len(run) != 2 else [run[:1], run[1:]])]
+
+
+def literal(signed: int) -> str:
+    return f"x_{{{signed}}}" if signed > 0 else rf"\lnot x_{{{-signed}}}"
+
+
+def literals(signed: Iterable[int]) -> str:
+    """A list such as x_1, ..., x_9, with -i for the negation of xi."""
+
+    def write(run: range) -> str:
+        first, last = map(literal, sorted([run[0], run[-1]], key=abs))
+        return first if len(run) == 1 else rf"{first},\ldots,{last}"
+
+    return listed(shown(sorted(runs(sorted(signed)), key=lambda run: abs(run[0])), write))
+
+
+def displayed(*formulas: str) -> str:
+    """Formulas on lines of their own, which LaTeX breaks to fit any column."""
+    lines = "\\par\n".join(rf"\hangindent=2em $\displaystyle {formula}$" for formula in formulas)
+    return f"\\begin{{quote}}\\raggedright\n{lines}\n\\end{{quote}}"

@@ -1,0 +1,99 @@
+"""Claims that are not about degree, in LaTeX. One with no wording here keeps the kernel's words."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hsproof.kernel.automata.examples import Mistakes
+from hsproof.kernel.automata.hypotheses import HypothesisError
+from hsproof.kernel.checker import Theorem, parse_step
+from hsproof.kernel.composition.approximant import SignApproximation
+from hsproof.kernel.printing import named
+from hsproof.kernel.spectrum.claims import SpectrumFacts
+from hsproof.kernel.steps import Claim
+from hsproof.kernel.weight.rules import Representation, Weight
+from hsproof.reports.latex.compositions import shape_formula
+from hsproof.reports.latex.functions import GateWriter, introduction
+from hsproof.reports.latex.notation import (
+    constant_term,
+    displayed,
+    escaped,
+    monomial,
+    number,
+    shown,
+    spaced,
+    term,
+    total,
+)
+
+
+def statement(theorem: Theorem) -> str:
+    claim = theorem.claim
+    text = WORDINGS.get(type(claim), _described)(claim, parse_step(claim, theorem.proof))
+    function = getattr(claim, "function", None)
+    if function is None:
+        return text[0].upper() + text[1:]
+    return f"{introduction(function)}\nThen {text}"
+
+
+def _described(claim: Claim, step: object) -> str:
+    function, words = getattr(claim, "function", None), claim.describe()
+    pieces = [words] if function is None else words.split(named(function))
+    return "$f$".join(map(escaped, pieces)) + "."
+
+
+def _approximant(claim: SignApproximation, step: object) -> str:
+    return (
+        f"the odd rational function\n{displayed(shape_formula(claim.approximant, 'S'))}\n"
+        f"has degree ${claim.degree}$, and $|S(t) - 1| \\le {number(claim.error)}$ for every real "
+        f"$t$ with $1 \\le t \\le {number(claim.range)}$."
+    )
+
+
+def _spectrum(claim: SpectrumFacts, step: object) -> str:
+    facts = []
+    if claim.levels:
+        levels = [pair for pair in enumerate(claim.levels) if pair[1]]
+        weights = shown(levels, lambda pair: f"W^{{{pair[0]}}} = {number(pair[1])}")
+        facts.append(
+            r"the weights $W^k = \sum_{|S| = k} \hat f(S)^2$ are zero except for"
+            f"\n{displayed(spaced(weights))}"
+        )
+    if claim.tail:
+        tail = rf"\sum_{{|S| \ge {claim.tail.level}}} \hat f(S)^2 = {number(claim.tail.weight)}"
+        facts.append(f"the Fourier coefficients satisfy\n{displayed(tail + '.')}")
+    if claim.noise:
+        facts.append(
+            f"flipping each bit of a uniform input with probability ${number(claim.noise.rate)}$ "
+            f"changes $f$ with probability\n{displayed(number(claim.noise.sensitivity) + '.')}"
+        )
+    return "\nAlso, ".join(facts)
+
+
+def _weight(claim: Weight, step: Representation) -> str:
+    variables = range(1, claim.function.n + 1)
+    used = [variable for variable in variables if step.weights[variable - 1]]
+    form = GateWriter(variables, {}).form(used, [step.weights[v - 1] for v in used])
+    halfspace = total([form, *constant_term(-step.threshold)]) + r" \ge 0."
+    amount = "exactly" if claim.lower is None else f"at least ${number(claim.lower)}$ and at most"
+    return (
+        r"the least $|\theta| + \sum_i |w_i|$ over integers such that $f$ is true just when "
+        rf"$\sum_i w_i x_i - \theta \ge 0$ is {amount} ${number(claim.weight)}$. "
+        f"That value is reached by\n{displayed(halfspace)}"
+    )
+
+
+def _hypothesis(claim: HypothesisError | Mistakes, step: object) -> str:
+    terms = list(
+        zip(claim.polynomial.coefficients.tolist(), claim.polynomial.monomials, strict=True)
+    )
+    polynomial = total(shown(terms, lambda pair: term(pair[0], monomial(pair[1]))))
+    return f"{_described(claim, step)} The polynomial is\n{displayed(polynomial + '.')}"
+
+
+WORDINGS: dict[type[Claim], Callable[[Any, Any], str]] = {
+    SignApproximation: _approximant,
+    SpectrumFacts: _spectrum,
+    Weight: _weight,
+    HypothesisError: _hypothesis,
+    Mistakes: _hypothesis,
+}

@@ -1,0 +1,72 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import hsproof
+from hsproof.reports.latex.notation import escaped
+
+CERTIFICATES = sorted((Path(__file__).parents[2] / "certificates").rglob("*.json"))
+
+
+def latex(result):
+    return " ".join(hsproof.export(result, to="latex").replace(r"\allowbreak", "").split())
+
+
+def test_function_polynomial_and_witness(unfinished):
+    text = latex(unfinished(1))
+    assert r"f = \mathrm{XOR}(x_{1}, x_{2})" in text
+    assert "at least $1$ and at most $2$" in text
+    assert r"p(x) = 9999999999{\ldots}99999_{[5000\text{ digits}]} - 1000000000" in text
+    assert "keep only the variables $x_{1}$, and fix $x_{2}$ to $1$" in text
+    assert r"\psi\{1\} = -1000000000" in text
+    assert "abridged" in text
+
+
+def test_gates_keep_their_signs_and_variables():
+    text = latex(hsproof.threshold_degree("(3*x1 - x2 + 2*sum(x4..x6) >= 1) | ~x7 & maj(x1..x3)"))
+    assert r"\operatorname{sgn}\bigl(3 x_{1} - x_{2} + 2 (x_{4} + \cdots + x_{6}) - 1\bigr)" in text
+    assert r"\mathrm{AND}(\lnot x_{7}, \mathrm{MAJ}(x_{1},\ldots,x_{3}))" in text
+    assert "abridged" not in text
+
+
+def test_unused_variables_keep_their_numbers():
+    assert re.search(
+        r"p\(x\) = -\d* ?x_\{3\}x_\{9\}\.", latex(hsproof.threshold_degree("table(0110; x3, x9)"))
+    )
+
+
+def test_text_stays_text():
+    assert escaped(r"\a{%}$ <= é") == r"\textbackslash{}a\{\%\}\$ $\le$ ?"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is absent")
+@pytest.mark.parametrize("preamble", ["", r"\usepackage{amsthm}\newtheorem{theorem}{Theorem}"])
+def test_everything_compiles_and_fits_the_page(tmp_path, routes, preamble):
+    random_table = hsproof.threshold_degree(np.random.default_rng(0).random(2**10) < 0.5)
+    small = [
+        path for path in CERTIFICATES if path.stat().st_size < 20_000 and "paper" not in path.parts
+    ]
+    fragments = [hsproof.export(each, "latex") for each in [*routes, random_table, *small]]
+    assert max(map(len, fragments)) < 30_000
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{amsmath}}{preamble}\begin{{document}}"
+        + "\n".join(fragments)
+        + r"\end{document}",
+        "ascii",
+    )
+    command = [
+        "pdflatex",
+        "-no-shell-escape",
+        "-halt-on-error",
+        "-interaction=nonstopmode",
+        "paper",
+    ]
+    outcome = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert outcome.returncode == 0, outcome.stdout[-2000:]
+    assert (
+        max(map(float, re.findall(r"Overfull \\hbox \(([\d.]+)pt", outcome.stdout)), default=0) < 20
+    )
