@@ -9,6 +9,8 @@ from hsproof.kernel.function import Function, Gate, Parity, Table, cone
 _DEEPEST_NESTING = 4
 # Longer chains of one operator are bracketed in groups, or they would overflow Lean's stack.
 _LONGEST_CHAIN = 32
+# Lean's compiler, which only `#eval` needs, is far slower than its kernel on large definitions.
+_MOST_COMPILED_WIRES = 100
 _LINE = 80
 
 _TABLE = """/-- The bit of `bits` whose index has the inputs as binary digits, lowest first. -/
@@ -40,10 +42,11 @@ def definition(function: Function) -> str:
     if isinstance(top, Table) and top.free is not None:
         value = f"if {_gate(Table(top.inputs, top.free), texts)} then none\nelse {value}"
     body = textwrap.indent("\n".join([*lines, value]), "    ")
+    keyword = "def" if uses.total() <= _MOST_COMPILED_WIRES else "noncomputable def"
     return (
         f"{_TABLE if 'table' in body else ''}"
         "/-- The function. Its value is `none` at a point where it is not defined. -/\n"
-        f"def f : Point → Option Bool\n  | [{variables}] =>\n{body}\n  | _ => none"
+        f"{keyword} f : Point → Option Bool\n  | [{variables}] =>\n{body}\n  | _ => none"
     )
 
 

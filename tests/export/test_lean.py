@@ -30,14 +30,12 @@ def lean(tmp_path):
 
 
 def assert_proves(lean, text, statement, commands=""):
-    """Compile the export, and give the output of some further commands."""
     assert re.findall(r"^theorem (\w+) : (.*) :=$", text, re.M)[-1] == ("main", statement)
     assert not re.search(r"sorry|native|^import|^axiom|unsafe|implemented_by", text, re.M)
     outcome = lean(text + commands)
     assert outcome.returncode == 0, outcome.stdout[:3000]
-    axioms, _, rest = outcome.stdout.partition("\n")
+    axioms = outcome.stdout.strip()
     assert set(re.fullmatch(r"'main' .*: \[(.*)\]", axioms)[1].split(", ")) <= STANDARD_AXIOMS
-    return rest
 
 
 def assert_exports(lean, result, statement):
@@ -45,9 +43,9 @@ def assert_exports(lean, result, statement):
     function = result.certified().claim.function
     point = f"(List.range {function.n}).map k.testBit"
     value = f"fun k => ((f ({point})).map sign).getD 0"
-    commands = f"#eval IO.println ((List.range {2**function.n}).map {value})\n"
-    values = assert_proves(lean, hsproof.export(result, to="lean"), statement, commands)
-    assert values.strip() == str(brute.table(function))
+    table = f"(List.range {2**function.n}).map ({value}) = {brute.table(function)}"
+    text = hsproof.export(result, to="lean")
+    assert_proves(lean, text, statement, f"example : {table} := by decide +kernel\n")
 
 
 @pytest.mark.parametrize(
