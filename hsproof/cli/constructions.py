@@ -1,3 +1,66 @@
+"""`hsproof sign` and `hsproof ptf`."""
+
+from typing import Annotated
+
 import typer
 
+from hsproof.cli.common import (
+    ColumnOption,
+    FunctionArgument,
+    JsonOption,
+    OutputOption,
+    VariablesOption,
+    finish,
+)
+
 commands = typer.Typer()
+_FAMILIES = "zolotarev, newman, brs or chebyshev"
+
+
+@commands.command(
+    epilog="\b\nExamples:\n  hsproof sign --range 1024 --error 1/10\n"
+    "  hsproof sign --range 2^64 --error 1e-30 --family brs -o s.json"
+)
+def sign(
+    reach: Annotated[str, typer.Option("--range", metavar="R", help="Approximate on [1, R].")],
+    error: Annotated[str, typer.Option(metavar="E", help="Stay within E of 1.")],
+    family: Annotated[str, typer.Option(metavar="NAME", help=f"{_FAMILIES}.")] = "zolotarev",
+    output: OutputOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Build an odd rational function close to the sign, and prove its error."""
+    from hsproof.approximation import sign_approximant
+
+    finish(sign_approximant(reach, error, family), as_json, output)
+
+
+@commands.command(
+    epilog='\b\nExamples:\n  hsproof ptf "maj(x1..x1001) & maj(x1002..x2002)" -o c.json\n'
+    "  hsproof ptf examples/eu-nice.txt --method rational --family zolotarev"
+)
+def ptf(
+    function: FunctionArgument,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="best, rational, chebyshev or decision-list.")
+    ] = "best",
+    family: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"For rational: {_FAMILIES}. The paper's is brs."),
+    ] = None,
+    expand: Annotated[
+        bool | None,
+        typer.Option(
+            "--expand/--no-expand",
+            help="Also check the expanded polynomial at every point: "
+            "by default for n <= 16, and on request for n <= 20.",
+        ),
+    ] = None,
+    n: VariablesOption = None,
+    column: ColumnOption = None,
+    output: OutputOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Build a polynomial that sign-represents a function, and prove its degree."""
+    from hsproof import constructions
+
+    finish(constructions.ptf(function, method, family, n, column, expand), as_json, output)

@@ -47,7 +47,7 @@ class DecisionList(Rule, frozen=True, tag="decision-list"):
     cases: tuple[tuple[int, Proof], ...]
     otherwise: Proof
 
-    def reduce(self, goal: DegreeAtMost) -> Iterable[Obligation]:
+    def reduce(self, goal: DegreeAtMost) -> Iterable[tuple[DegreeAtMost, Proof]]:
         require(goal.error is None, "the rule is for threshold degree")
         require(goal.degree >= 1, "the degree is too high")
         function = goal.function

@@ -109,7 +109,7 @@ class Factored(Record, frozen=True, tag_field="shape", tag="factored"):
 
     def __post_init__(self) -> None:
         require(self.nodes and self.exponent >= 1 and self.window >= 1, "a product is empty")
-        ordered = all(a <= b for a, b in pairwise((1, *self.nodes, self.reach)))
+        ordered = all(a <= b for a, b in pairwise((fmpq(1), *self.nodes, self.reach)))
         require(ordered and self.reach > 1, "the nodes are not in order between 1 and the reach")
 
     @property

@@ -8,8 +8,8 @@ from flint import fmpq, fmpq_poly, fmpz_poly
 from hsproof.kernel.errors import require
 from hsproof.kernel.limits import INTERPRETED, spend, within
 
-MAX_SIGN_DEGREE = 1_000
-MAX_SIGN_BITS = 2**25
+MAX_SIGN_DEGREE = 1_024
+MAX_SIGN_BITS = 2**26
 # Bisection may handle this many bits, and as many again for each 2^13 bits of the polynomial.
 _BISECTED_BITS = 2**27
 

@@ -1,0 +1,128 @@
+"""Zolotarev's function: the best rational approximant to the sign on [-R, -1] and [1, R]."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+from flint import fmpq, fmpq_poly
+from mpmath import mp
+
+from hsproof.approximation.factored import MAX_NODES, MAX_RANGE_BITS, Fit, ceil_log2, from_nodes
+from hsproof.approximation.rounding import Real, digits_for, from_real, log, rounded, to_real
+from hsproof.kernel.composition.intervals import between
+from hsproof.kernel.composition.shapes import Quotient
+from hsproof.kernel.errors import Rejected
+from hsproof.kernel.limits import within
+from hsproof.support.numbers import to_fmpq, to_fraction
+
+MAX_EXPANDED_DEGREE = 16
+
+
+def decay(log_reach: float) -> float:
+    """2 pi K'/K for the modulus sqrt(1 - 1/R^2). The error of degree d has the nome exp(-d decay)."""
+    if log_reach > 20:
+        return math.pi**2 / (log_reach + math.log(4))
+    modulus = math.sqrt(-math.expm1(-2 * log_reach))
+    return 2 * math.pi * _agm(math.exp(-log_reach)) / _agm(modulus)
+
+
+def _agm(b: float) -> float:
+    # The planner calls this for every gate, where mpmath's would take most of its time.
+    a = 1.0
+    while a - b > 1e-15 * a:
+        a, b = (a + b) / 2, math.sqrt(a * b)
+    return a
+
+
+def log_error(rate: float) -> float:
+    """The logarithm of the least error, from degree * decay: the modulus that has this nome."""
+    if rate < 1:
+        return math.log1p(-math.exp(2 * log_error(math.pi**2 / rate))) / 2
+    terms = ((-1) ** j * math.log1p(math.exp(-j * rate)) for j in range(1, 2 + int(40 / rate)))
+    return math.log(4) - rate / 2 + 4 * math.fsum(terms)
+
+
+def zolotarev(reach: fmpq, error: fmpq) -> Fit:
+    """The least degree that reaches the error, with no more digits than the room allows."""
+    rate, target = decay(log(reach)), log(error)
+    degree = max(1, math.floor(2 * (math.log(4) - target) / rate))
+    while (
+        degree > 1 and degree <= 4 * MAX_NODES and log_error((degree - 1) * rate) < target + 1e-12
+    ):
+        degree -= 1
+    for degree in range(degree, degree + 3):  # noqa: B020
+        room = target - log_error(degree * rate)
+        if room > 1e-9:
+            return of_degree(reach, degree, max(3, digits_for(math.log(room / 10))))
+        if room > -1e-12 and degree <= MAX_EXPANDED_DEGREE and (fit := _tie(reach, degree, error)):
+            return fit
+    raise AssertionError("the error falls with the degree")
+
+
+@lru_cache(256)
+def of_degree(reach: fmpq, degree: int, digits: int) -> Fit:
+    """The function of this degree, rounded so that its error is the least one to `digits`."""
+    within(degree, MAX_NODES, "degree of Zolotarev's approximant")
+    width = log(reach)
+    if degree > MAX_EXPANDED_DEGREE:
+        within(ceil_log2(reach), MAX_RANGE_BITS, "bits in the range of a factored approximant")
+        kept = digits + digits_for(math.log(min(width, 1) / degree**2))
+        with mp.workdps(kept + 15):
+            nodes = [rounded(node, kept) for node in _nodes(reach, degree)]
+        return from_nodes(nodes, reach, digits=digits + 1)
+    kept = digits + 1 + digits_for(log_error(degree * decay(width)))
+    with mp.workdps(kept + 15):
+        coefficients, error = _coefficients(reach, degree)
+        shape = _quotient([rounded(c, kept) for c in coefficients])
+        return Fit(shape, rounded(error * (1 + mp.mpf(10) ** -digits), digits + 1, "up"))
+
+
+def _tie(reach: fmpq, degree: int, error: fmpq) -> Fit | None:
+    """The error asked for is the least one or very near it. It may be met exactly, as on [1, 4]."""
+    digits = 30 + int(error.height_bits() + degree * reach.height_bits())
+    with mp.workdps(3 * digits):
+        exact = [to_fraction(from_real(c)) for c in _coefficients(reach, degree)[0]]
+    shape = _quotient([to_fmpq(c.limit_denominator(10**digits)) for c in exact])
+    try:
+        shape.check([(between(1, reach), between(1 - error, 1 + error))])
+    except Rejected:
+        return None
+    return Fit(shape, error)
+
+
+def _nodes(reach: fmpq, degree: int) -> list[Real]:
+    """R dn((2j + 1) K / 2d), by the series in sech, which is quick just where R is large."""
+    quarter = mp.pi / 2 / mp.agm(1, to_real(1 / reach))
+    pitch = mp.agm(1, mp.sqrt(to_real(1 - 1 / reach**2)))
+    terms = int(mp.prec / (2 * pitch * quarter)) + 1
+
+    def dn(u: Real) -> Real:
+        return pitch * mp.fsum(
+            mp.sech(pitch * (u - 2 * m * quarter)) for m in range(-terms, terms + 1)
+        )
+
+    return [1 / dn((2 * j + 1) * quarter / (2 * degree)) for j in range(degree)]
+
+
+def _coefficients(reach: fmpq, degree: int) -> tuple[list[Real], Real]:
+    """Those of the denominator at even places and of the numerator at odd ones, and the error."""
+    nodes = _nodes(reach, degree)
+    ratio = mp.fprod((a - 1) / (a + 1) for a in nodes)
+    scale = (1 - ratio**2) / (1 + ratio**2)
+    product = [mp.one]
+    for a in nodes:
+        product = [a * c + below for c, below in zip([*product, 0], [0, *product], strict=True)]
+    lead = product[degree - degree % 2]
+    return [c / lead * scale ** (i % 2) for i, c in enumerate(product)], 2 * ratio / (1 + ratio**2)
+
+
+def _quotient(coefficients: Sequence[fmpq]) -> Quotient:
+    odd = fmpq_poly([c * (i % 2) for i, c in enumerate(coefficients)])
+    return quotient(odd, fmpq_poly(list(coefficients)) - odd)
+
+
+def quotient(top: fmpq_poly, bottom: fmpq_poly) -> Quotient:
+    """The same ratio with coprime integer coefficients, and the same sign of the denominator."""
+    upper, lower = top.numer() * bottom.denom(), bottom.numer() * top.denom()
+    common = upper.content().gcd(lower.content())
+    return Quotient(*(tuple(c // common for c in each.coeffs()) for each in (upper, lower)))

@@ -1,0 +1,136 @@
+"""A construction's polynomial, expanded exactly from its values at all 2^n points."""
+
+import math
+from functools import partial
+
+import numpy as np
+from flint import fmpz
+
+from hsproof.approximation.evaluation import Element, Pair, at_ratio
+from hsproof.constructions.sizes import value_bits
+from hsproof.constructions.walking import Ring, above_cut, numerator
+from hsproof.kernel.checker import parse_step
+from hsproof.kernel.composition.rules import Composition, DecisionList
+from hsproof.kernel.composition.shapes import Shape
+from hsproof.kernel.degree.goals import DegreeAtMost
+from hsproof.kernel.degree.reductions import Interpolation
+from hsproof.kernel.degree.witnesses import Explicit, scatter
+from hsproof.kernel.errors import InputError
+from hsproof.kernel.evaluation import truth_table
+from hsproof.kernel.function import Function
+from hsproof.kernel.integers import (
+    Array,
+    Integers,
+    correlations,
+    magnitude,
+    polynomial_values,
+    subset_sums,
+)
+from hsproof.kernel.limits import within
+from hsproof.kernel.simplification import simplified
+from hsproof.kernel.steps import Proof, Rule
+
+MAX_EXPANDED_VARIABLES = 24
+MAX_EXPANDED_BITS = 2**32
+
+
+def polynomial_on_cube(goal: DegreeAtMost, step: Rule, most_bits: int = MAX_EXPANDED_BITS) -> Array:
+    """By mask, the 2^n coefficients of the step's polynomial, scaled to coprime integers."""
+    coefficients = correlations(values_on_cube(goal, step, most_bits))
+    reduced: Array = coefficients // (math.gcd(*coefficients[coefficients != 0].tolist()) or 1)
+    return reduced
+
+
+def check_on_cube(goal: DegreeAtMost, coefficients: Array) -> None:
+    """Have the kernel check the degree of these coefficients, and their sign at every point."""
+    masks = np.flatnonzero(coefficients)
+    Explicit(Integers(masks), Integers(coefficients[masks])).reduce(goal)
+
+
+def values_on_cube(goal: DegreeAtMost, step: Rule, most_bits: int = MAX_EXPANDED_BITS) -> Array:
+    """By index, the values of the step's polynomial. A composition need not be valid."""
+    n = goal.function.n
+    within(n, MAX_EXPANDED_VARIABLES, "variables in an expanded polynomial")
+    function = simplified(goal.function)
+    if isinstance(step, Explicit):
+        return polynomial_values(scatter(step.masks, step.coefficients, n))
+    if isinstance(step, DecisionList):
+        return _decision_list(goal, step, most_bits)
+    if isinstance(step, Interpolation):
+        # At a free point any value serves, and zero keeps the degree.
+        return truth_table(function).astype(np.int16)
+    if not isinstance(step, Composition):
+        raise InputError(f"cannot expand the rule {step.__struct_config__.tag} inside a list")
+    _afford(value_bits(function, step), n, most_bits)
+    support = function.support
+    columns = {v: i for i, v in enumerate(support)}
+    points = np.arange(1 << len(support))
+    ring = Ring(
+        np.ones(len(points), object),
+        lambda variable: (2 * (points >> columns[variable] & 1) - 1).astype(object),
+        partial(_extension, support),
+        _shape,
+    )
+    values: Array = numerator(function, step, ring)[_projection(range(1, n + 1), support)]
+    return values
+
+
+def as_step(goal: DegreeAtMost, proof: Proof) -> Rule:
+    """A step, whether a prover built it or it was read from a file."""
+    return proof if isinstance(proof, Rule) else parse_step(goal, proof)
+
+
+def _afford(bits: int, n: int, most_bits: int) -> None:
+    within(bits << n, most_bits, "bits in an expanded polynomial")
+    # Products of very long numbers cost far more than their length.
+    within(bits, most_bits >> 10, "bits in one value of an expanded polynomial")
+
+
+def _projection(variables: "range | list[int]", kept: list[int]) -> Array:
+    """For each point on the variables, its index on those that are kept."""
+    return subset_sums([1 << kept.index(v) if v in kept else 0 for v in variables])
+
+
+def _shape(shape: Shape, top: Array, bottom: Array | int) -> Pair:
+    """Once for each distinct argument, of which a linear form has few."""
+    codes: dict[tuple[int, int], int] = {}
+    arguments = zip(
+        top.tolist(), np.broadcast_to(np.array(bottom, object), len(top)).tolist(), strict=True
+    )
+    index = np.array([codes.setdefault(pair, len(codes)) for pair in arguments])
+    distinct = np.frompyfunc(fmpz, 1, 1)(np.array(list(codes), object))
+    upper, lower = (np.frompyfunc(int, 1, 1)(side) for side in at_ratio(shape, *distinct.T))
+    return upper[index], lower[0] if (lower == lower[0]).all() else lower[index]
+
+
+def _extension(support: list[int], function: Function, wire: int, cut: dict[int, Pair]) -> Pair:
+    variables, above = above_cut(function, wire, list(cut))
+    within(len(support) + len(cut), MAX_EXPANDED_VARIABLES, "variables and halfspaces to expand")
+    rows = truth_table(above).reshape(1 << len(cut), -1)
+    index, pairs = _projection(support, variables), list(cut.values())
+
+    def fold(rows: Array, depth: int) -> Element:
+        """The cleared polynomial of these rows, in the first `depth` wires of the cut."""
+        if not depth:
+            return rows[0][index].astype(object)
+        (top, bottom), half = pairs[depth - 1], len(rows) // 2
+        if np.array_equal(rows[:half], rows[half:]):
+            return fold(rows[:half], depth - 1) * (2 * bottom)
+        false, true = fold(rows[:half], depth - 1), fold(rows[half:], depth - 1)
+        return false * (bottom - top) + true * (bottom + top)
+
+    return fold(rows, len(cut)), math.prod(2 * bottom for _, bottom in pairs)
+
+
+def _decision_list(goal: DegreeAtMost, step: DecisionList, most_bits: int) -> Array:
+    """From the last case back, each with the least multiplier that outweighs all that follow."""
+    *cases, (last, otherwise) = step.reduce(goal)
+    n = goal.function.n
+    total = values_on_cube(last, as_step(last, otherwise), most_bits).astype(object)
+    for (literal, _), (subgoal, proof) in reversed(list(zip(step.cases, cases, strict=True))):
+        chosen = (np.arange(1 << n) >> abs(literal) - 1 & 1) == (literal > 0)
+        values = values_on_cube(subgoal, as_step(subgoal, proof), most_bits)[chosen].astype(object)
+        least = min(abs(values[values != 0]), default=1)
+        total[chosen] += (magnitude(total) // least + 1) * values
+        _afford(magnitude(total).bit_length(), n, most_bits)
+    return total
