@@ -70,9 +70,9 @@ def spectrum(
         column=column,
     )
     # Whatever can still be refused is worked out before any file is written.
-    result.details()
     if output is not None:
         result.certified()
+    result.details()
     if plot is not None:
         plots.plot_spectrum(result, plot)
     finish(result, as_json, output)

@@ -8,12 +8,15 @@ from flint import fmpq
 from hsproof.fourier.tables import TunedTable
 from hsproof.kernel.errors import LimitError
 from hsproof.kernel.function import unpack
+from hsproof.kernel.limits import MAX_TABLE_VARIABLES
 from hsproof.kernel.simplification import on_variables
 from hsproof.kernel.spectrum import Analysis
 from hsproof.kernel.spectrum.tables import MAX_TRANSFORMED_VARIABLES, transform_pieces
 from hsproof.support.progress import Progress
 
 MAX_SEARCHED_SETS = 2**12
+# At 31 and 32 variables, each set may cost a pass over the whole truth table.
+MAX_TABULATED_SETS = 2**7
 
 Term = tuple[tuple[int, ...], fmpq]
 
@@ -41,6 +44,8 @@ def _by_transform(analysis: Analysis, count: int) -> list[Term]:
     for start, piece in transform_pieces(signs):
         progress.update(f"{100 * start >> n}% of the transform")
         found = np.flatnonzero(np.abs(piece) > (abs(values[-1]) if len(values) == count else 0))
+        if not len(found):
+            continue
         masks, values = np.append(masks, start + found), np.append(values, piece[found])
         order = np.lexsort((masks, np.bitwise_count(masks), -np.abs(values)))[:count]
         masks, values = masks[order], values[order]
@@ -54,7 +59,9 @@ def _by_influence(analysis: Analysis, count: int) -> list[Term]:
     """No coefficient exceeds the influence of any of its variables, so few sets can compete."""
     influences = dict(enumerate(analysis.influences, 1))
     ranked = sorted(filter(influences.get, influences), key=influences.__getitem__, reverse=True)
-    first = [(), *((variable,) for variable in ranked[: min(count, MAX_SEARCHED_SETS)])]
+    tabulated = MAX_TRANSFORMED_VARIABLES < len(analysis.function.support) <= MAX_TABLE_VARIABLES
+    limit = MAX_TABULATED_SETS if tabulated else MAX_SEARCHED_SETS
+    first = [(), *((variable,) for variable in ranked[: min(count, limit)])]
     found = {variables: analysis.coefficient(variables) for variables in first}
     best = _best(list(found.items()), count)
 
@@ -65,10 +72,10 @@ def _by_influence(analysis: Analysis, count: int) -> list[Term]:
     for place, variable in enumerate(ranked):
         if not can_enter(variable):
             break
-        if 2 << place > MAX_SEARCHED_SETS:
+        if 2 << place > limit:
             raise LimitError(
                 f"the {count} largest coefficients need a search past the limit of "
-                f"{MAX_SEARCHED_SETS:,} sets of variables; fewer may fit, and any number does "
+                f"{limit:,} sets of variables; fewer may fit, and any number does "
                 f"for a function of up to {MAX_TRANSFORMED_VARIABLES} variables"
             )
         for size in range(place + 1):

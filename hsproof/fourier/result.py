@@ -16,6 +16,7 @@ from hsproof.fourier.tables import TunedTable
 from hsproof.kernel.checker import Theorem, certify
 from hsproof.kernel.errors import InputError, LimitError
 from hsproof.kernel.function import Function
+from hsproof.kernel.limits import MAX_TABLE_VARIABLES
 from hsproof.kernel.spectrum import Analysis, noise_polynomial
 from hsproof.kernel.spectrum.claims import Noise, Recompute, SpectrumFacts, Tail
 from hsproof.readers import FunctionLike, NumberLike, read_number, read_total
@@ -182,6 +183,9 @@ class Spectrum(Result):
     def certified(self) -> Theorem:
         """The tail and the noise sensitivity that were asked for, or else all level weights."""
         if self.theorem is None:
+            if len(self.analysis.function.support) <= MAX_TABLE_VARIABLES:
+                # The kernel's tables stop short of the tuned ones: let it refuse before the work.
+                _ = Analysis(self.circuit).routes
             tail = noise = levels = None
             if self._level is not None:
                 tail = Tail(self._level, self.analysis.tail(self._level))

@@ -7,10 +7,12 @@ import brute
 import pytest
 from flint import fmpq
 
+from hsproof.kernel.simplification import simplified
 from hsproof.kernel.spectrum import Analysis, analysis, noise_polynomial
 from hsproof.kernel.spectrum.branching import Branching
 from hsproof.kernel.spectrum.counts import Counts
-from hsproof.kernel.spectrum.routes import Product
+from hsproof.kernel.spectrum.distances import Distances
+from hsproof.kernel.spectrum.routes import RHO, Product
 from hsproof.kernel.spectrum.tables import Tabulated
 from hsproof.readers import read_function
 
@@ -41,13 +43,16 @@ def sample(seed):
     return read_function(brute.random_expression(rng, n, seed % 3)[0], n)
 
 
-@pytest.fixture(params=[Tabulated, Product, Counts, Branching])
+@pytest.fixture(params=[Tabulated, Product, Counts, Branching, Distances])
 def favoured(request, monkeypatch):
     """Make one route free, so that it is taken wherever it applies."""
     monkeypatch.setattr(analysis, "ALWAYS_TABULATED", 0)
     monkeypatch.setattr(analysis, "MAX_EXPLORATION", 10**9)
     prices = {Tabulated: 10**11, request.param: 0}
     monkeypatch.setattr(analysis, "_price", lambda route, *_: prices.get(type(route), 10**8))
+    if request.param is Distances:
+        # Its cheap parent would end the search for a route before it is offered.
+        prices |= {Counts: 10**9, Branching: 10**9}
     if request.param is not Product:
         monkeypatch.setattr(Product, "takes", lambda gate: False)
     return request.param
@@ -82,5 +87,14 @@ def test_routes_agree_with_the_definitions(favoured):
             for d in range(n + 1)
         ]
         assert exact(noise_polynomial(found.levels)(fmpq(seed % 8, 7))) == noise
-        taken += favoured.name in found.routes
+        taken += any(type(part.route) is favoured for part in found._plan(1, 2, True).values())
     assert taken >= 20
+
+
+@pytest.mark.parametrize("text", ["sum(x1..x90) >= 7", "3*sum(x1..x70) - 2*sum(x71..x99) = 4"])
+def test_long_sums_carry_correctly(text):
+    function = simplified(read_function(text))
+    inputs = [fmpq(0)] * function.n, [RHO] * function.n
+    program = Branching(function, 10**10)
+    expected = Counts(function, [0] * function.n).stability(*inputs)
+    assert Distances(program).stability(*inputs) == expected

@@ -225,7 +225,7 @@ def test_the_kernel_refuses_what_it_cannot_afford(monkeypatch):
     for limit in ("MAX_OPERATIONS", "MAX_ARRAY_BYTES"):
         with monkeypatch.context() as patch, pytest.raises(LimitError, match="for influences"):
             patch.setattr(branching, limit, 1)
-            _ = Analysis(read_function("examples/eu-nice.txt")).influences
+            _ = Analysis(read_function("xor(odd_max_bit(40), maj(x1..x40))")).influences
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from hsproof.kernel.limits import MAX_ARRAY_BYTES, MAX_TABLE_VARIABLES, spend
 from hsproof.kernel.simplification import simplified
 from hsproof.kernel.spectrum.branching import Branching
 from hsproof.kernel.spectrum.counts import Counts
+from hsproof.kernel.spectrum.distances import Distances
 from hsproof.kernel.spectrum.modules import cut, modules
 from hsproof.kernel.spectrum.routes import MAX_OPERATIONS, RHO, Masses, Product, Route
 from hsproof.kernel.spectrum.tables import Tabulated
@@ -23,8 +24,8 @@ ALWAYS_TABULATED = 12
 
 _WHAT_FITS = (
     "What fits: any function of up to 32 variables (30 for a certificate), a symmetric function of "
-    "up to 23,000, a function of a few block sums, a halfspace whose integer weights add up to a "
-    "few thousand, and read-once compositions of these"
+    "up to 23,000, a function of a few block sums, a halfspace with moderate integer weights (up "
+    "to 100 on 64 variables, or 10 on 200), and read-once compositions of these"
 )
 
 
@@ -220,6 +221,8 @@ class Analysis:
                     self._programs[core] = Branching(core, budget)
             if core in self._programs:
                 yield self._programs[core]
+                if not any(kinds):
+                    yield Distances(self._programs[core])
 
 
 def _price(route: Route, words: int, pairs: bool) -> int:

@@ -25,7 +25,7 @@ class Branching:
 
     def __init__(self, function: Function, budget: int) -> None:
         """Build the least program for a fixed order, or raise `LimitError` past the budget."""
-        self.unate = len(function.gates) == 1 and isinstance(function.output, Threshold)
+        self.unate = _is_unate(function)
         layers, states = _explore(function, budget)
         # From the end backward, merge the states that have the same successors.
         self.layers: list[Layer] = []
@@ -120,14 +120,12 @@ def _explore(function: Function, budget: int) -> tuple[list[Layer], Array]:
     """The layers in reading order, and the function's value, 0 or 1, at each last state."""
     n, output = function.n, function.n + len(function.gates)
     readers: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    order: dict[int, None] = {}
     # A threshold's sum starts at minus its quota. Its unread inputs can add from `least` to `most`.
     start, least, most, unread = {}, {}, {}, {}
     for wire, gate in enumerate(function.gates, n + 1):
-        weights = gate_weights(gate)
-        for source, weight in sorted(zip(gate.inputs, weights, strict=True), key=_heaviest):
+        weights = _weights(gate)
+        for source, weight in zip(gate.inputs, weights, strict=True):
             readers[source].append((wire, weight))
-            order |= {source: None} if source <= n else {}
         quota = (int(gate.threshold) + sum(weights) + 1) // 2 if isinstance(gate, Threshold) else 0
         start[wire], unread[wire] = -quota, len(weights)
         least[wire], most[wire] = sum(min(w, 0) for w in weights), sum(max(w, 0) for w in weights)
@@ -135,7 +133,7 @@ def _explore(function: Function, budget: int) -> tuple[list[Layer], Array]:
     layers: list[Layer] = []
     sums: dict[int, Array] = {}
     width, work = 1, 0
-    for variable in order:
+    for variable in _reading_order(function, readers):
         sums = {wire: np.tile(column, 2) for wire, column in sums.items()}
         pending = [(variable, np.repeat([0, 1], width))]
         while pending:
@@ -167,15 +165,33 @@ def _explore(function: Function, budget: int) -> tuple[list[Layer], Array]:
     return layers, _value(function.output, sums[output])
 
 
-def gate_weights(gate: Gate) -> list[int]:
+def _is_unate(function: Function) -> bool:
+    """Whether the gates show that the output only rises, or only falls, with each wire."""
+    signs = {function.n + len(function.gates): True}
+    for wire, gate in reversed(list(enumerate(function.gates, function.n + 1))):
+        if not isinstance(gate, Threshold):
+            return False
+        for source, weight in zip(gate.inputs, gate.weights, strict=True):
+            rises = signs[wire] == (weight > 0)
+            if signs.setdefault(source, rises) != rises:
+                return False
+    return True
+
+
+def _weights(gate: Gate) -> list[int]:
     """Every gate depends only on the sum of these weights over its true inputs."""
     if isinstance(gate, Threshold):
         return [int(weight) for weight in gate.weights]
     return [1 << i if isinstance(gate, Table) else 1 for i in range(len(gate.inputs))]
 
 
-def _heaviest(term: tuple[int, int]) -> int:
-    return -abs(term[1])
+def _reading_order(function: Function, readers: dict[int, list[tuple[int, int]]]) -> list[int]:
+    """Gate by gate, and heavy inputs first, since they settle a threshold soonest."""
+
+    def rank(variable: int) -> tuple[int, list[int]]:
+        return readers[variable][0][0], [-abs(weight) for _, weight in readers[variable]]
+
+    return sorted(function.support, key=rank)
 
 
 def _value(gate: Gate, sums: Array) -> Array:
