@@ -1,5 +1,26 @@
-"""Inequalities and identities over the reals."""
+"""Inequalities and identities over the reals, for one function or for a whole class."""
 
+from hsproof.kernel.claims import rules
+from hsproof.kernel.claims.ranges import Holds
+from hsproof.kernel.claims.statements import Extremum, Inequality, Refutation, Sharp, Unfold
+from hsproof.kernel.claims.sweeps import Divide, Envelope, RowByRow, Rows, Sweep, Tabulate
 from hsproof.kernel.steps import Rulebook
 
-RULES: Rulebook = {}
+RULES: Rulebook = {
+    Inequality: (Unfold,),
+    Refutation: (Unfold,),
+    Extremum: (Sharp,),
+    Holds: (
+        *(rules.Evaluate, rules.Either, rules.Both, rules.Each, rules.Split, rules.Change),
+        *(
+            rules.Cases,
+            rules.Defined,
+            rules.Factors,
+            rules.Compare,
+            rules.Monotone,
+            rules.Polynomial,
+        ),
+    ),
+    Sweep: (rules.Each, Tabulate),
+    Rows: (Divide, Envelope, RowByRow),
+}

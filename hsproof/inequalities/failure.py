@@ -1,0 +1,43 @@
+"""Why a search ended without a proof, and the clock that can end it."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hsproof.inequalities.points import Point
+from hsproof.kernel.claims.terms import Term
+from hsproof.kernel.function import Function
+from hsproof.support.progress import Progress
+
+
+@dataclass
+class Failure(Exception):
+    """The formula is false or undefined at `values`, or the search stuck in `box`.
+
+    As it passes up through the steps, each one puts it in terms of its own variables.
+    """
+
+    kind: Literal["false", "undefined", "stuck"]
+    values: Point = field(default_factory=dict)
+    box: dict[str, tuple[Term, Term]] = field(default_factory=dict)
+    reason: str = "neither intervals nor algebra settle it"
+    # In a sweep: the row, the variant of it, and at last the function that these name.
+    origin: int | None = None
+    variant: tuple[int, dict[str, int]] | None = None
+    member: Function | None = None
+
+
+class Clock:
+    """A deadline, and progress reports."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self.deadline = None if seconds is None else time.time() + seconds
+        self._progress, self._goals = Progress("claim"), 0
+
+    @property
+    def expired(self) -> bool:
+        return self.deadline is not None and time.time() > self.deadline
+
+    def tick(self) -> None:
+        self._goals += 1
+        self._progress.update(f"{self._goals:,} goals tried")

@@ -1,0 +1,95 @@
+"""Integer variables: value by value where they are few, and as real ones where they are many."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from flint import fmpq
+
+from hsproof.inequalities.failure import Clock, Failure
+from hsproof.inequalities.points import is_bounded
+from hsproof.inequalities.search import MAX_GOALS, Search, finished, stuck
+from hsproof.inequalities.tactics import operators
+from hsproof.kernel.claims.intervals import INFINITY
+from hsproof.kernel.claims.ranges import Holds
+from hsproof.kernel.claims.rules import MAX_CASES, Change, Each, Split
+from hsproof.kernel.claims.terms import names
+from hsproof.kernel.steps import Proof
+
+_FEW = 32
+_RELAXED_GOALS = 600
+# How far out an infinite range is tried value by value, in the hope of a counterexample.
+_FARTHEST_TRIED = 500
+_FARTHEST_BITS = 64
+
+
+def settle(goal: Holds, clock: Clock, fuel: int = MAX_GOALS) -> Proof:
+    """A proof of the goal, None if it is evident, or a `Failure`."""
+    if goal.evident():
+        return None
+    integers = [each for each in goal.ranges if each.integer]
+    if not integers:
+        return Search(clock, fuel).settle(goal)
+    closed = [each for each in integers if not names(each.low) | names(each.high)]
+    if not closed:
+        return _relaxed(goal, clock, fuel, keep=False)
+    first = next((each for each in closed if is_bounded(goal.box[each.variable])), closed[0])
+    name, x = first.variable, goal.box[first.variable]
+    for end in (first.low, first.high):
+        if isinstance(end, tuple):
+            Search(clock).require_defined(end, {})
+    if clock.expired:
+        raise stuck(goal, "the time ran out")
+    count = x.high - x.low + 1 if is_bounded(x) else INFINITY
+    hint = None
+    if count > _FEW and not operators(goal.formula) & {"sum", "entry"}:
+        try:
+            return _relaxed(goal, clock, min(fuel, _RELAXED_GOALS), keep=True)
+        except Failure as failure:
+            hint = failure.values.get(name) if failure.kind != "stuck" else None
+    if count <= (MAX_CASES if hint is None else 8 * _FEW):
+        return each_value(goal, name, lambda case: settle(case, clock, fuel))
+    step = Split(variable=name, at=_cut(goal, name, hint))
+    halves = list(step.subgoals(goal))
+    # The half nearer zero goes first, so that a counterexample is a small one.
+    order = -1 if x.high <= 0 or (x.low < 0 and step.at <= 0) else 1
+    return finished(step, [settle(half, clock, fuel) for half in halves[::order]][::order])
+
+
+def each_value(goal: Holds, name: str, prove: Callable[[Any], Proof]) -> Proof:
+    step, proofs = Each(variable=name), []
+    for value, case in enumerate(step.subgoals(goal), int(goal.box[name].low)):
+        try:
+            proofs.append(prove(case))
+        except Failure as failure:
+            failure.values[name] = fmpq(value)
+            failure.box[name] = (fmpq(value), fmpq(value))
+            raise
+    return finished(step, proofs)
+
+
+def _cut(goal: Holds, name: str, hint: object) -> fmpq:
+    x = goal.box[name]
+    if x.low < 0 < x.high:
+        return fmpq(0)
+    near, far, sign = (x.low, x.high, 1) if x.low >= 0 else (-x.high, -x.low, -1)
+    guided = isinstance(hint, fmpq) and near.height_bits() < _FARTHEST_BITS
+    if not guided and near > _FARTHEST_TRIED and (far is INFINITY or far - near > 64 * MAX_CASES):
+        raise stuck(goal)
+    cut = 2 * near + _FEW - 1
+    if far is INFINITY and isinstance(hint, fmpq):
+        cut = max(cut, fmpq(abs(hint).ceil()))
+    return fmpq(
+        sign * (cut if far is INFINITY else min(near * near + _FEW, ((near + far) / 2).floor()))
+    )
+
+
+def _relaxed(goal: Holds, clock: Clock, fuel: int, keep: bool) -> Proof:
+    """Prove the goal for all real values. A failure is only a hint, which `keep` passes on."""
+    each = next((each for each in goal.ranges if each.integer), None)
+    if each is None:
+        return Search(clock, fuel).settle(goal)
+    step = Change(variable=each.variable, to="real")
+    with suppress(*([] if keep else [Failure])):
+        return finished(step, [_relaxed(next(step.subgoals(goal)), clock, fuel, True)])
+    raise stuck(goal, "an integer range depends on a real variable")

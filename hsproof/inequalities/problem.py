@@ -1,0 +1,228 @@
+"""A claim's setting, read from what a user gives, and the searches within it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from hsproof.inequalities.facts import SUPPLIED, fact_about, quantities
+from hsproof.inequalities.failure import Clock, Failure
+from hsproof.inequalities.integers import settle
+from hsproof.inequalities.points import Point
+from hsproof.inequalities.search import Search
+from hsproof.kernel.claims.language import Subject, meaning
+from hsproof.kernel.claims.ranges import PRECISION
+from hsproof.kernel.claims.rules import Evaluate
+from hsproof.kernel.claims.statements import Fact, Inequality, Refutation, Unfold, subject_of
+from hsproof.kernel.claims.sweeps import Sweep
+from hsproof.kernel.claims.terms import ONE, ZERO, Formula, Term, substitute, subterms
+from hsproof.kernel.claims.text import range_text, text
+from hsproof.kernel.encoding import encode
+from hsproof.kernel.errors import InputError
+from hsproof.kernel.function import Function
+from hsproof.kernel.printing import expression
+from hsproof.kernel.steps import Proof
+from hsproof.readers import FunctionLike, read_total
+from hsproof.readers.claims import ClaimReader
+
+if TYPE_CHECKING:
+    from hsproof.inequalities.classes import Members
+
+Ranges = str | Iterable[str] | Mapping[str, str] | None
+Conditions = str | Iterable[str] | None
+FALSE = (">", ZERO, ONE)
+_GLANCE = 2000
+
+
+class UndefinedError(InputError):
+    """The claim is undefined at a point of its range. The message says where."""
+
+
+class Problem:
+    """A formula or an expression, `body`, and all that it ranges over."""
+
+    def __init__(
+        self,
+        source: str,
+        is_formula: bool,
+        ranges: Ranges,
+        function: FunctionLike | None,
+        over: str | None,
+        where: Conditions,
+        n: int | None,
+        column: int | None,
+        timeout: float | None,
+        scheduler: str | None,
+        workers: int | None,
+    ) -> None:
+        if function is not None and over is not None:
+            raise InputError("give --function or --over, not both")
+        if function is None and (n, column) != (None, None):
+            raise InputError("--n and --column go with --function")
+        if over is None and (scheduler, workers) != (None, None):
+            raise InputError("--scheduler and --workers go with --over")
+        if timeout is not None and not timeout > 0:
+            raise InputError("the timeout must be a positive number of seconds")
+        self.clock, self._placement = Clock(timeout), (scheduler, workers)
+        self.function = None if function is None else read_total(function, "a claim", n, column)
+        self.family = None
+        if over is not None:
+            from hsproof.enumeration.listing import read_class
+
+            self.family = read_class(over)
+        reader = ClaimReader("class" if self.family else "function" if self.function else None)
+        if isinstance(ranges, Mapping):
+            ranges = [f"{name} in {span}" for name, span in ranges.items()]
+        with _reading("--for"):
+            for each in _texts(ranges):
+                reader.add_range(each)
+        with _reading("--where"):
+            conditions = list(map(reader.formula, _texts(where)))
+        (source,) = _texts([source])
+        self.body: Term = reader.formula(source) if is_formula else reader.expression(source)
+        self.ranges, self.others = tuple(reader.ranges), tuple(reader.others)
+        self.where = ("and", *conditions) if conditions[1:] else next(iter(conditions), None)
+        ends = [end for each in self.ranges for end in (each.low, each.high)]
+        self._terms = [*ends, self.where, self.body]
+        self.quantities = set(chain.from_iterable(map(quantities, self._terms)))
+        self._known: dict[tuple[int, Function], tuple[Subject, list[Fact]]] = {}
+        self._members: dict[int, Members] = {}
+
+    @property
+    def setting(self) -> dict[str, Term]:
+        functions = {"function": self.function, "over": self.family, "others": self.others}
+        return {"ranges": self.ranges, "where": self.where, **functions}
+
+    def inequality(self, formula: Formula) -> Inequality:
+        return Inequality(formula=formula, **self.setting)
+
+    def subjects(
+        self, member: Function | None = None
+    ) -> tuple[list[Subject | None], tuple[Fact, ...]]:
+        """The quantities of each function in the claim, and the facts that they rest on."""
+        pairs = [
+            self._subject(number, function) if function else (None, [])
+            for number, function in enumerate([member or self.function, *self.others])
+        ]
+        return [subject for subject, _ in pairs], tuple(chain.from_iterable(f for _, f in pairs))
+
+    def _subject(self, number: int, function: Function) -> tuple[Subject, list[Fact]]:
+        if (number, function) not in self._known:
+            facts = []
+            for name in SUPPLIED:
+                if (number, name) in self.quantities and (
+                    fact := fact_about(function, number, name)
+                ):
+                    facts.append(fact)
+            self._known[number, function] = subject_of(function, facts), facts
+        return self._known[number, function]
+
+    def members(self, used: int) -> "Members":
+        """The class's members that depend only on the first `used` variables."""
+        from hsproof.inequalities.classes import load_members
+
+        if used not in self._members and self.family:
+            supplied = {name for name in SUPPLIED if (0, name) in self.quantities}
+            self._members[used] = load_members(self.family, used, supplied, *self._placement)
+        return self._members[used]
+
+    def search(self, claim: Inequality, used: int | None = None, quick: bool = False) -> Unfold:
+        """A proof, or a `Failure`. `used` looks only at a class's members on fewer variables."""
+        subjects, facts = self.subjects()
+        if self.family is None:
+            goal = claim.unfolded(subjects)
+            return Unfold(_explicit(settle(goal, self.clock, *[_GLANCE] * quick)), facts)
+        from hsproof.inequalities.sweeping import Placement, sweep
+
+        members = self.members(self.family.n if used is None else used)
+        plain = claim.unfolded([members.listing.subject(), *subjects[1:]])
+        whole = Sweep(plain.ranges, plain.formula, listing=members.listing)
+        # Sums of tails must stay in sight where they may cancel against ns or stab.
+        own = {name for number, name in self.quantities if number == 0}
+        linked = own & {"ns", "stab"} and own & {"W", "total_influence"} and self.ranges
+        placement = (
+            None if quick or used is not None else Placement(*self._placement, encode(claim))
+        )
+        try:
+            proof = sweep(whole, not linked, self.clock, placement)
+        except Failure as failure:
+            if failure.origin is not None and failure.variant is not None:
+                failure.member = members.function(failure.origin, failure.variant)
+            raise
+        return Unfold(_explicit(proof), facts, members.shards, members.facts)
+
+    def point(self, failure: Failure) -> Point:
+        return {each.variable: failure.values[each.variable] for each in self.ranges}
+
+    def refutation(
+        self, formula: Formula, values: Point, member: Function | None
+    ) -> tuple[Refutation, Unfold]:
+        """The counterexample as a claim, with its proof; or a `Failure`, if it is none."""
+        claim = Refutation(formula=formula, values=values, member=member, **self.setting)
+        subjects, facts = self.subjects(member)
+        try:
+            return claim, Unfold(_explicit(settle(claim.unfolded(subjects), Clock(None))), facts)
+        except Failure:
+            box = {name: (value, value) for name, value in values.items()}
+            raise Failure("stuck", box=box, member=member) from None
+
+    def first_point(self) -> Failure:
+        """The failure of a claim that is always false: a point in range, if one is found."""
+        for used in [*range(self.family.n if self.family else 0)[:5], None]:
+            try:
+                self.search(self.inequality(FALSE), used, quick=True)
+            except Failure as failure:
+                return failure
+        with suppress(Failure):
+            if self.where is not None:
+                self.search(replace(self.inequality(FALSE), where=None), quick=True)
+            others = list(map(expression, self.others))
+            listed = ", ".join(range_text(each, others) for each in self.ranges)
+            raise InputError(f"the range is empty: nothing has {listed}")
+        raise InputError("the condition of --where excludes everything")
+
+    def undefined(self, failure: Failure) -> UndefinedError:
+        """The error that names the innermost part which is undefined at a point."""
+        point = {name: x for name, x in failure.values.items() if not name.endswith(")")}
+        subjects, culprit = self.subjects(failure.member)[0], "the claim"
+        for part in chain.from_iterable(map(subterms, self._terms)):
+            try:
+                if isinstance(part, tuple):
+                    Search(Clock(None)).require_defined(
+                        substitute(meaning(part, subjects), point), {}
+                    )
+            except Failure:
+                culprit = self.inequality(FALSE).text(part)
+                break
+        places = [
+            f"{x.variable} = {text(point[x.variable])}" for x in self.ranges if x.variable in point
+        ]
+        places = (
+            [f"the function {expression(failure.member)}", *places] if failure.member else places
+        )
+        hint = "; exclude that with --where or a narrower range" if places else ""
+        return UndefinedError(
+            f"{culprit} is undefined{' at ' * bool(places)}{', '.join(places)}{hint}"
+        )
+
+
+def _explicit(proof: Proof) -> Proof:
+    return Evaluate(precision=PRECISION) if proof is None else proof
+
+
+def _texts(given: Conditions) -> list[str]:
+    texts = [] if given is None else list(given) if isinstance(given, Iterable) else [given]
+    texts = [given] if isinstance(given, str) else texts
+    if not all(isinstance(each, str) for each in texts):
+        raise InputError("a claim, its ranges and its conditions are given as text")
+    return texts
+
+
+@contextmanager
+def _reading(option: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{option}: {error}") from None

@@ -1,0 +1,361 @@
+"""The search for a proof that a formula holds over some ranges, or for a point where it fails.
+
+`settle` works on goals that are as true as the claim, so a point where one fails is an answer.
+`attempt` works on goals that would merely suffice, on a small allowance, and gives up quietly.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from flint import fmpq
+from msgspec import structs
+
+from hsproof.inequalities import tactics
+from hsproof.inequalities.failure import Clock, Failure
+from hsproof.inequalities.points import (
+    Point,
+    centre,
+    corners,
+    holds,
+    is_bounded,
+    middle,
+    scattered,
+    sign_in,
+)
+from hsproof.kernel.claims.calculus import derivative, smoothed
+from hsproof.kernel.claims.enclosure import SIGNS, Box, MaybeUndefined, domain, enclose, truth
+from hsproof.kernel.claims.language import negated
+from hsproof.kernel.claims.ranges import Holds, Step
+from hsproof.kernel.claims.rules import (
+    MAX_PRECISION,
+    Both,
+    Change,
+    Defined,
+    Either,
+    Evaluate,
+    Split,
+)
+from hsproof.kernel.claims.terms import Formula, Term, names, substitute, subterms
+from hsproof.kernel.errors import LimitError, Rejected
+from hsproof.kernel.steps import Proof
+
+MAX_GOALS = 40_000
+MAX_CUTS = 100
+_END_BITS = 1500
+# Depths of algebra, each with the number of goals it may try.
+_ALLOWANCES = ((3, 40), (10, 120))
+_ALGEBRA_AT = {0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32}
+
+
+class Miss(Exception):
+    """An attempt failed, which says nothing about the claim."""
+
+
+@dataclass(frozen=True)
+class _Path:
+    """How a goal was reached: the cuts in each variable, and how many were at closed forms."""
+
+    cuts: tuple[str, ...] = ()
+    symbolic: int = 0
+
+
+def finished(step: Step, proofs: list[Proof]) -> Step:
+    """The step with its subproofs. Evident subgoals at the end need no mention."""
+    while proofs and proofs[-1] is None:
+        proofs.pop()
+    return structs.replace(step, proofs=tuple(proofs))
+
+
+def live_box(goal: Holds) -> Box:
+    used = names(goal.formula)
+    return {name: x for name, x in goal.box.items() if name in used}
+
+
+class Search:
+    """One search over real ranges, which may try `fuel` goals."""
+
+    def __init__(self, clock: Clock, fuel: int = MAX_GOALS) -> None:
+        self.clock, self.fuel, self._allowance = clock, fuel, 0
+
+    def settle(self, goal: Holds, path: _Path = _Path()) -> Proof:
+        """A proof, None if the goal is evident, or a `Failure`."""
+        self.fuel -= 1
+        self.clock.tick()
+        if goal.evident():
+            return None
+        for each in goal.ranges:
+            if not all(end is None or isinstance(end, fmpq) for end in (each.low, each.high)):
+                return self._rescaled(goal, each.variable, path)
+        box = live_box(goal)
+        if self.fuel < 0 or self.clock.expired:
+            raise stuck(goal, "the time ran out" if self.fuel >= 0 else "it needs too many boxes")
+        if not box:
+            return self._constant(goal.formula, centre(goal.box))
+        tight = self._probe(goal, box, thorough=not path.cuts)
+        top, *parts = goal.formula
+        if top == "and":
+            return self._all(Both(), goal, path)
+        if top == "or":
+            open_parts = [i for i, part in enumerate(parts) if truth(part, box) is not False]
+            if len(open_parts) == 1:
+                return self._all(Either(part=open_parts[0]), goal, path)
+        with suppress(Miss):
+            return self._directly(goal, box, tight, path)
+        return self._cut(goal, box, path)
+
+    def _all(self, step: Step, goal: Holds, path: _Path) -> Proof:
+        return finished(step, [self.settle(subgoal, path) for subgoal in step.subgoals(goal)])
+
+    def _rescaled(self, goal: Holds, name: str, path: _Path) -> Proof:
+        step, old = Change(variable=name, to="unit"), goal.range(name)
+        for end in (old.low, old.high):
+            if end is not None and not names(end):
+                self.require_defined(end, {})
+        value = step.change(goal)[0]
+        try:
+            return self._all(step, goal, path)
+        except Failure as failure:
+            if failure.kind != "stuck":
+                failure.values[name] = substitute(value, failure.values)
+            elif name in failure.box:
+                low, high = (
+                    e if e is None else substitute(value, {name: e}) for e in failure.box[name]
+                )
+                failure.box[name] = (low, high)
+            raise
+
+    def _constant(self, formula: Formula, point: Point) -> Proof:
+        """Settle a formula with no variables, which is the goal's at this point."""
+        with suppress(Miss):
+            return self.attempted(Holds((), formula))
+        with suppress(Miss):
+            self.attempted(Holds((), negated(formula)))
+            raise Failure("false", point)
+        self.require_defined(formula, point)
+        raise Failure("stuck", box={name: (value, value) for name, value in point.items()})
+
+    def require_defined(self, term: Term, point: Point) -> None:
+        for part in subterms(term):
+            if (condition := domain(part)) is not None and part[0] != "sum":
+                with suppress(Miss):
+                    self.attempted(Holds((), negated(condition)))
+                    raise Failure("undefined", point)
+
+    def _probe(self, goal: Holds, box: Box, thorough: bool, strong: bool = True) -> bool:
+        """Try some points, and say whether the goal seems tight at one of them or at infinity."""
+        tight = not all(map(is_bounded, box.values()))
+        points = chain(
+            [centre(box)], corners(box), scattered(box, 12 * len(box)) if thorough else []
+        )
+        for point in points:
+            try:
+                formula = substitute(goal.formula, point)
+            except LimitError:
+                continue
+            inside = all(holds(box[name], value) for name, value in point.items())
+            value = truth(formula, {})
+            if inside and value is False and not strong:
+                raise Miss
+            if inside and strong and not value and not _is_equality_case(formula, value):
+                try:
+                    self._constant(formula, centre(goal.box) | point)
+                except Failure as failure:
+                    if failure.kind != "stuck":
+                        raise
+            tight = tight or not value or not truth(_strictly(formula), {})
+        return tight
+
+    def _directly(self, goal: Holds, box: Box, tight: bool, path: _Path) -> Proof:
+        """Prove the goal without cutting its box."""
+        comparison = goal.formula[0] in (">", ">=") and _is_defined(goal)
+        if comparison:
+            for exact in tactics.exact_steps(goal, box):
+                with suppress(Rejected, LimitError):
+                    return finished(exact, list(exact.subgoals(goal)))
+            with suppress(Miss):
+                return self._to_a_face(goal, box, path)
+        level = len(path.cuts) // len(box)
+        due = len(path.cuts) <= 8 or len(path.cuts) % len(box) == 0
+        if due and (level in _ALGEBRA_AT if tight or not comparison else level in (0, 4, 8, 16)):
+            return self.attempted(goal, path.cuts if not tight else ())
+        if goal.formula[0] == "or":
+            return self.attempted(goal, allowances=((1, 8),))
+        raise Miss
+
+    def _to_a_face(self, goal: Holds, box: Box, path: _Path) -> Proof:
+        """Where the slope has a plain sign, the goal stands or falls with one face of the box."""
+        for step in tactics.monotone_steps(goal, box):
+            x = box[step.variable]
+            end, is_open = x.ends[step.end == "high"]
+            slope, face = step.subgoals(goal)
+            try:
+                if step.variable.endswith(")"):
+                    rising = self.attempted(slope, allowances=((2, 10),))
+                elif slope.evident():
+                    rising = None
+                else:
+                    continue
+                return finished(step, [rising, self.settle(face, path)])
+            except Miss:
+                continue
+            except Failure as failure:
+                if is_open:
+                    continue
+                failure.values[step.variable] = end
+                failure.box[step.variable] = (end, end)
+                raise
+        raise Miss
+
+    def _cut(self, goal: Holds, box: Box, path: _Path) -> Proof:
+        name = min(box, key=lambda each: (path.cuts.count(each), is_bounded(box[each])))
+        step = self._telling_cut(goal, box, path)
+        if step is None:
+            cut = middle(box[name])
+            if len(path.cuts) >= min(MAX_CUTS, 60 * len(box)) or cut.height_bits() > _END_BITS:
+                raise stuck(goal)
+            jumps = goal.formula[0] in ("or", "!=") or "floor" in tactics.operators(goal.formula)
+            step = Split(variable=name, at=cut, apart=jumps)
+        symbolic = not isinstance(step.at, fmpq)
+        path = replace(path, cuts=(*path.cuts, step.variable), symbolic=path.symbolic + symbolic)
+        proofs: list[Proof] = []
+        pending = None
+        for subgoal in step.subgoals(goal):
+            try:
+                proofs.append(self.settle(subgoal, path))
+            except Failure as failure:
+                failure.values.setdefault(step.variable, substitute(step.at, failure.values))
+                failure.box.setdefault(step.variable, (step.at, step.at))
+                if failure.kind != "stuck":
+                    raise
+                # The rest of the box may still hold a counterexample, so it gets a short look.
+                pending, self.fuel = pending or failure, min(self.fuel, 300)
+        if pending:
+            raise pending
+        return finished(step, proofs)
+
+    def _telling_cut(self, goal: Holds, box: Box, path: _Path) -> Split | None:
+        """A cut where a condition changes, a term is undefined, or the goal has a tight minimum."""
+        if path.symbolic >= 3 or len(path.cuts) > 24:
+            return None
+        top, *parts = goal.formula
+        terms = [x[1] for x in subterms(("or", *parts[:-1])) if _is_comparison(x)]
+        for x in filter(_is_comparison, subterms(goal.formula)):
+            try:
+                enclose(x[1], box)
+            except MaybeUndefined as doubt:
+                terms += [y[1] for y in subterms(domain(doubt.term)) if _is_comparison(y)]
+        for term in terms:
+            for name in reversed(list(box)):
+                for root in tactics.roots(term, box, name) if name in names(term) else []:
+                    return Split(variable=name, at=root, apart=True)
+        if top in SIGNS and len(box) == 1 and len(path.cuts) in (2, 6, 12) and not terms:
+            (name,) = box
+            with suppress(Rejected):
+                for root in tactics.roots(derivative(smoothed(parts[0], box), name), box, name):
+                    if 0 in enclose(substitute(parts[0], {name: root}), {}).signs:
+                        return Split(variable=name, at=root, apart=True)
+        return None
+
+    def attempted(
+        self,
+        goal: Holds,
+        cuts: tuple[str, ...] = (),
+        allowances: tuple[tuple[int, int], ...] = _ALLOWANCES,
+    ) -> Proof:
+        """A proof from a fresh allowance, or `Miss`."""
+        for depth, self._allowance in allowances[: 1 if cuts else None]:
+            with suppress(Miss):
+                return self._attempt(goal, depth, True)
+        raise Miss
+
+    def _attempt(self, goal: Holds, depth: int, first: bool = False) -> Proof:
+        if goal.evident():
+            return None
+        self.fuel -= 1
+        self._allowance -= 1
+        box = live_box(goal)
+        if self._allowance < 0 or truth(goal.formula, box, goal.defined) is False:
+            raise Miss
+        tight = not box or self._probe(goal, box, thorough=False, strong=False)
+        for step, cost in _guarded(lambda: self._steps(goal, box, depth, tight, first)):
+            with suppress(Miss, Rejected, LimitError):
+                subgoals = list(step.subgoals(goal))
+                # A face is cheaper to try than a slope, and a false one saves the trouble.
+                order = subgoals[::-1] if not isinstance(step, Split) else subgoals
+                proofs = [self._attempt(each, depth - cost, first and not cost) for each in order]
+                return finished(step, proofs if order is subgoals else proofs[::-1])
+            if self._allowance < 0 or self.clock.expired:
+                break
+        raise Miss
+
+    def _steps(
+        self, goal: Holds, box: Box, depth: int, tight: bool, first: bool
+    ) -> Iterator[tuple[Step, int]]:
+        """Steps to try, each with the depth that it uses up."""
+        top, *parts = goal.formula
+        if not box and _is_inexact(goal.formula):
+            yield Evaluate(precision=512), 0
+        if top == "and":
+            yield Both(), 0
+        elif top == "or":
+            yield from ((Either(part=i), 0) for i in reversed(range(len(parts))))
+        elif top == "!=":
+            yield Either(part=int(sign_in(parts[0], box) < 0)), 0
+        elif not _is_defined(goal):
+            yield Defined(), 0
+        else:
+            yield from ((step, 0) for step in tactics.exact_steps(goal, box))
+            if not (tight or first or top == "="):
+                yield from (
+                    (step, 1) for step in tactics.monotone_steps(goal, box) if _is_plain(step, goal)
+                )
+                name = max(box, key=lambda each: box[each].high - box[each].low)
+                yield Split(variable=name, at=middle(box[name])), 0
+            elif depth > 0:
+                yield from ((step, 1) for step in tactics.tight_steps(goal, box))
+        if not box and first and top != "=" and _is_inexact(goal.formula):
+            yield from ((Evaluate(precision=bits), 0) for bits in (4096, MAX_PRECISION))
+
+
+def stuck(goal: Holds, reason: str = "") -> Failure:
+    """The failure that says where a search stuck."""
+    box = {each.variable: (each.low, each.high) for each in goal.ranges}
+    if goal.formula[0] in SIGNS and not reason and not _is_defined(goal):
+        reason = "it may be undefined there"
+    return Failure("stuck", box=box, reason=reason or Failure.reason)
+
+
+def _guarded(steps: Callable[[], Iterator[tuple[Step, int]]]) -> Iterator[tuple[Step, int]]:
+    with suppress(Rejected, LimitError):
+        yield from steps()
+
+
+def _is_plain(step: Step, goal: Holds) -> bool:
+    return next(step.subgoals(goal)).evident()
+
+
+def _is_comparison(term: Term) -> bool:
+    return isinstance(term, tuple) and term[0] in SIGNS
+
+
+def _is_inexact(formula: Formula) -> bool:
+    return bool(tactics.operators(formula) - {*SIGNS, "and", "or"})
+
+
+def _is_defined(goal: Holds) -> bool:
+    with suppress(MaybeUndefined):
+        return bool(goal.comparison())
+    return False
+
+
+def _is_equality_case(formula: Formula, value: bool | None) -> bool:
+    """Whether a point's formula is most likely true with equality, and so not worth algebra yet."""
+    return value is None and formula[0] in (">=", "=") and _is_defined(Holds((), formula))
+
+
+def _strictly(formula: Formula) -> Formula:
+    if formula[0] in SIGNS:
+        return (">" if formula[0] in (">=", "=") else formula[0], formula[1])
+    return (formula[0], *map(_strictly, formula[1:]))

@@ -1,0 +1,201 @@
+"""The search over a class: close each group of functions through its envelope, or divide it."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from flint import ctx, fmpq
+
+from hsproof.enumeration.executors import run_shards
+from hsproof.enumeration.store import ShardStore
+from hsproof.inequalities.failure import Clock, Failure
+from hsproof.inequalities.integers import each_value, settle
+from hsproof.inequalities.points import is_bounded
+from hsproof.inequalities.search import finished, stuck
+from hsproof.kernel.checker import parse_step
+from hsproof.kernel.claims.enclosure import SIGNS
+from hsproof.kernel.claims.ranges import PRECISION
+from hsproof.kernel.claims.sweeps import Divide, Envelope, RowByRow, Rows, Sweep, Tabulate
+from hsproof.kernel.claims.terms import OPERATORS, Term, names, read_term, subterms
+from hsproof.kernel.encoding import decode, encode
+from hsproof.kernel.errors import Rejected
+from hsproof.kernel.steps import Proof
+
+_ENVELOPE_GOALS = 400
+_FEW_ROWS = 8
+_SHARD_LEVELS = 5
+_SHARDED_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where the shards run, and what names the job in the cache."""
+
+    scheduler: str | None = None
+    workers: int | None = None
+    identity: bytes = b""
+
+
+def sweep(goal: Sweep, combine: bool, clock: Clock, placement: Placement | None) -> Proof:
+    """A proof for every member, or a `Failure` that has the origin of a row."""
+    # With i known, influence(i) needs n orders of the variables, and not all n! of them.
+    indices = [x[1] for x in subterms(goal.formula) if _is_influence_entry(x)]
+    for each in goal.ranges:
+        if (
+            each.integer
+            and is_bounded(goal.box[each.variable])
+            and each.variable in names(("+", *indices))
+        ):
+            again = partial(sweep, combine=combine, clock=clock, placement=placement)
+            return each_value(goal, each.variable, again)
+    step = Tabulate(combine=combine)
+    (rows,) = step.subgoals(goal)
+    assert isinstance(rows, Rows)
+    try:
+        many = len(rows.table.origins) > _SHARDED_ROWS
+        if placement and (many or placement.scheduler or placement.workers):
+            return finished(step, [_in_shards(rows, clock, placement)])
+        return finished(step, [close(rows, clock)])
+    except Failure as failure:
+        variant, failure.origin = divmod(failure.origin or 0, len(goal.listing))
+        failure.variant = goal.listing.variants(goal.formula)[variant]
+        raise
+
+
+def _is_influence_entry(term: Term) -> bool:
+    return isinstance(term, tuple) and term[0] == "entry" and "influence(1)" in term
+
+
+def close(goal: Rows, clock: Clock) -> Proof:
+    """Settle a group of rows."""
+    division = _division(goal)
+    if division is None:
+        try:
+            return _through_envelope(goal, clock)
+        except Failure as failure:
+            failure.origin = int(goal.table.origins[0])
+            raise
+    if clock.expired:
+        late = stuck(goal, "the time ran out")
+        late.origin = int(goal.table.origins[0])
+        raise late
+    # Over real ranges a claim tends to be tight in a way that depends on p, so p is fixed first.
+    if not (goal.ranges and division.column == 0):
+        try:
+            return _through_envelope(goal, clock, _ENVELOPE_GOALS if goal.ranges else 30)
+        except Failure:
+            pass
+    step = RowByRow()
+    few = not goal.ranges and len(goal.table.origins) <= _FEW_ROWS
+    if few and all(case.evident() for case in step.subgoals(goal)):
+        return step
+    return finished(division, [close(group, clock) for group in _groups(division, goal)])
+
+
+def _through_envelope(goal: Rows, clock: Clock, *fuel: int) -> Proof:
+    step = Envelope()
+    return finished(step, [settle(next(step.subgoals(goal)), clock, *fuel)])
+
+
+def _groups(division: Divide, goal: Rows) -> Iterator[Rows]:
+    return (group for group in division.subgoals(goal) if isinstance(group, Rows))
+
+
+def _division(goal: Rows) -> Divide | None:
+    """A way to divide the rows, unless the formula cannot tell them apart."""
+    used, spreads = names(goal.formula), {}
+    for number, (name, (values, scale)) in enumerate(goal.table.columns.items()):
+        if (name in used or number == 0) and values.min() < values.max():
+            low, high = (fmpq(int(end), scale) for end in (values.min(), values.max()))
+            spreads[name] = (number, low, high, scale)
+    if used.isdisjoint(spreads):
+        return None
+    for part in subterms(goal.formula):
+        bare = isinstance(part, tuple) and part[0] in SIGNS and isinstance(part[1], str)
+        if bare and part[1] in spreads and spreads[part[1]][1] <= 0 <= spreads[part[1]][2]:
+            number, low, _, scale = spreads[part[1]]
+            return Divide(column=number, at=fmpq(-int(low < 0), scale))
+    first = "column(0)" in spreads and (goal.ranges or "column(0)" in used)
+    candidates = (
+        ["column(0)"] if first and goal.ranges else [name for name in spreads if name in used]
+    )
+    number, low, high, _ = max(
+        map(spreads.__getitem__, candidates), key=lambda x: (x[2] - x[1]) / (abs(x[1]) + abs(x[2]))
+    )
+    return Divide(column=number, at=(low + high) / 2)
+
+
+def _in_shards(goal: Rows, clock: Clock, placement: Placement) -> Proof:
+    groups: list[Rows] = []
+
+    def planned(rows: Rows, levels: int) -> object:
+        division = _division(rows) if levels else None
+        if division is None:
+            groups.append(rows)
+            return len(groups) - 1
+        return division, [planned(group, levels - 1) for group in _groups(division, rows)]
+
+    def assembled(plan: Any) -> Proof:
+        if isinstance(plan, tuple):
+            return finished(plan[0], list(map(assembled, plan[1])))
+        return proofs[plan]
+
+    plan, proofs = planned(goal, _SHARD_LEVELS), {}
+    store = ShardStore("sweeps-v1/claim", placement.identity + encode(goal.formula))
+    light = not goal.ranges and not placement.scheduler
+    results = run_shards(
+        "sweep",
+        partial(_shard, clock.deadline),
+        groups,
+        store=store,
+        recheck=_is_proof,
+        scheduler=placement.scheduler,
+        workers=placement.workers or (1 if light else None),
+    )
+    failures = {}
+    with closing(results):  # type: ignore[type-var]
+        for index, data in results:
+            content = decode(data)
+            if "rule" in content:
+                proofs[index] = content
+            else:
+                failures[index] = _failure(content, goal)
+            # The first failure in the groups' own order is the same on every run.
+            if failures and all(i in proofs for i in range(min(failures))):
+                break
+    store.clear()
+    if failures:
+        raise failures[min(failures)]
+    return assembled(plan)
+
+
+def _shard(deadline: float | None, goal: Rows) -> bytes:
+    clock = Clock(None)
+    clock.deadline = deadline
+    with ctx.workprec(PRECISION):
+        try:
+            return encode(close(goal, clock))
+        except Failure as failure:
+            return encode(vars(failure))
+
+
+def _is_proof(goal: Rows, stored: bytes) -> bool:
+    """Only proofs are resumed, since a failure may have been for lack of time."""
+    try:
+        parse_step(goal, decode(stored))
+    except Rejected:
+        return False
+    return True
+
+
+def _failure(content: dict[str, Term], goal: Rows) -> Failure:
+    scope = {each.variable for each in goal.ranges} | set(goal.table.columns)
+
+    def read(value: Term) -> Term:
+        return None if value is None else read_term(value, scope, OPERATORS)
+
+    values = {name: read(value) for name, value in content["values"].items()}
+    box = {name: (read(low), read(high)) for name, (low, high) in content["box"].items()}
+    return Failure(content["kind"], values, box, content["reason"], content["origin"])

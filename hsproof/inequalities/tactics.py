@@ -1,0 +1,232 @@
+"""Steps worth trying on a comparison that intervals do not settle. The kernel judges each one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flint import fmpq
+
+from hsproof.inequalities.points import is_bounded, sign_in
+from hsproof.kernel.claims.algebra import Algebra, factored
+from hsproof.kernel.claims.algebra import Polynomial as Poly
+from hsproof.kernel.claims.calculus import derivative, smoothed
+from hsproof.kernel.claims.enclosure import Box, enclose
+from hsproof.kernel.claims.ranges import Holds, Step
+from hsproof.kernel.claims.rules import Cases, Change, Compare, Factors, Monotone, Polynomial
+from hsproof.kernel.claims.terms import (
+    HALF,
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    applied,
+    minus,
+    names,
+    subterms,
+)
+from hsproof.kernel.errors import LimitError, Rejected
+
+_POLYNOMIAL_OPERATORS = {"+", "*", "-", "/", "^", "poly"}
+_PIECEWISE = {"max", "abs", "floor"}
+
+
+def operators(term: Term) -> set[str]:
+    return {part[0] for part in subterms(term) if isinstance(part, tuple)}
+
+
+def exact_steps(goal: Holds, box: Box) -> Iterator[Step]:
+    """The exact sign test, where the term may be a polynomial in one variable."""
+    relation, term = goal.formula
+    if len(box) == 1 and relation != "=" and all(map(is_bounded, box.values())):
+        parts = [part for part in subterms(smoothed(term, box)) if isinstance(part, tuple)]
+        whole = all(isinstance(x[2], fmpq) and x[2].q == 1 for x in parts if x[0] == "^")
+        if whole and {part[0] for part in parts} <= _POLYNOMIAL_OPERATORS:
+            yield Polynomial(variable=next(iter(box)))
+
+
+def monotone_steps(goal: Holds, box: Box) -> Iterator[Monotone]:
+    """For each variable, the step from the end where the term seems to be least."""
+    relation, term = goal.formula
+    term = smoothed(term, box)
+    for name, x in box.items():
+        try:
+            sign = sign_in(derivative(term, name), box)
+        except Rejected:
+            continue
+        for end, value, is_open in (("low", x.low, x.low_open), ("high", x.high, x.high_open)):
+            if isinstance(value, fmpq) and sign != (-1 if end == "low" else 1):
+                if is_open and relation == ">":
+                    yield Monotone(variable=name, end=end, steep=True)  # type: ignore[arg-type]
+                yield Monotone(variable=name, end=end)  # type: ignore[arg-type]
+
+
+def tight_steps(goal: Holds, box: Box) -> Iterator[Step]:
+    """Every step that may help where the term vanishes, blows up or runs off to infinity."""
+    relation, term = goal.formula
+    smooth = smoothed(term, goal.box)
+    pieces = [x for x in subterms(term) if isinstance(x, tuple) and x[0] in _PIECEWISE]
+    forms = []
+    for expand in (False, True)[: 1 + ("poly" in operators(smooth))]:
+        with suppress(LimitError):
+            forms.append(form := _Form(goal, box, expand))
+            yield from form.factorings()
+    if operators(smooth) & _PIECEWISE:
+        yield from (Cases(term=each) for each in pieces[:1] if "entry" not in operators(term))
+    if relation == "=" and len(box) > 1:
+        return
+    unbounded = [name for name, x in box.items() if not is_bounded(x)]
+    if forms and not unbounded:
+        yield from forms[0].without_roots()
+    yield from monotone_steps(goal, box)
+    for form in forms[:1]:
+        if unbounded:
+            yield from form.without_roots()
+        yield from form.without_logarithms()
+        yield from form.squares()
+    yield from (Change(variable=x, to="reciprocal") for x in unbounded if 0 not in box[x].signs)
+
+
+class _Form:
+    """A comparison's term as a ratio of polynomials in atoms."""
+
+    def __init__(self, goal: Holds, box: Box, expand: bool) -> None:
+        self.relation, self.original = goal.formula
+        self.box, self.algebra = box, Algebra(goal.box, expand)
+        self.top, self.bottom = self.algebra.normal(self.original)
+        self.term = self.algebra.term
+        self.ring = self.top.context()
+        self.present = [i for i, degree in enumerate(self.top.degrees()) if degree > 0]
+
+    def factorings(self) -> Iterator[Step]:
+        if self.top.is_zero():
+            yield Factors(above=(ZERO,))
+            return
+        constant, above = self._signed_factors(self.top)
+        divisor, below = self._signed_factors(self.bottom)
+        if self.relation == "=" or (constant * divisor < 0 and not self.box):
+            rewritten = self.term(self.top, self.bottom)
+            if not self.bottom.is_one():
+                yield Factors(above=(self.term(self.top),), below=(self.term(self.bottom),))
+            elif rewritten != self.original:
+                yield Factors(above=(rewritten,))
+        elif constant * divisor > 0 and (below or above != [self.original]):
+            scale = constant / divisor
+            if len(above) == 1 and not below:
+                above, scale = [self.term(self.top)], ONE
+            if below or above != [self.original]:
+                scaled = above if scale == 1 and above else [scale, *above]
+                yield Factors(above=tuple(scaled), below=tuple(below))
+
+    def _signed_factors(self, polynomial: Poly) -> tuple[fmpq, list[Term]]:
+        """A constant and factors that seem to be positive. A root's base counts as its power."""
+        gens = list(self.ring.gens())
+        for atom, (order, (base, divisor)) in self.algebra.relations.items():
+            if divisor.is_one() and base in gens and polynomial.degrees()[atom] > 0:
+                images = [gens[atom] ** order if each == base else each for each in gens]
+                polynomial = polynomial.compose(*images)
+        constant, factors = factored(polynomial)
+        terms = []
+        for factor, exponent in factors:
+            sign = sign_in(self.term(factor), self.box) or 1
+            constant *= sign**exponent
+            term = self.term(sign * factor)
+            if exponent > 1 and (len(factor) == 1 or (exponent % 2 == 0 and self.relation == ">=")):
+                terms.append(("^", term, fmpq(exponent)))
+            else:
+                terms += [term] * exponent
+        return constant, terms
+
+    def _linear(self, operator: str) -> Iterator[tuple[Term, Poly, Poly]]:
+        """Each atom t with this operator, outermost first, and A, B with the term A + B t."""
+        for i in reversed(self.present if self.bottom.is_one() else []):
+            atom = self.algebra.atoms[i]
+            if isinstance(atom, tuple) and atom[0] == operator and (names(atom) or not self.box):
+                slope, rest = divmod(self.top, self.ring.gen(i))
+                yield atom, rest, slope
+
+    def _sides(self, rest: Poly) -> tuple[Term, Term]:
+        """The term as left - right, with `rest` on one side and the remainder on the other."""
+        other = self.top - rest
+        left, right = (other, rest) if sign_in(self.term(other), self.box) > 0 else (rest, other)
+        return self.term(left), self.term(-right)
+
+    def without_roots(self) -> Iterator[Step]:
+        for atom, rest, _ in self._linear("^"):
+            if isinstance(atom[2], fmpq) and atom[2].q <= 12:
+                left, right = self._sides(rest)
+                yield Compare(left=left, right=right, power=int(atom[2].q))
+                return
+
+    def without_logarithms(self) -> Iterator[Step]:
+        for _, rest, _ in self._linear("exp"):
+            if not rest.is_zero():
+                left, right = self._sides(rest)
+                yield Compare(left=left, right=right)
+                break
+        # Once a logarithm stands alone, a derivative removes it.
+        for _, _, slope in self._linear("log"):
+            if names(self.term(slope)) and self.relation != "=":
+                slope *= sign_in(self.term(slope), self.box) or 1
+                quotient, rest = divmod(self.top, slope)
+                alone = applied("+", self.term(quotient), self.term(rest, slope))
+                yield Factors(above=(self.term(slope), alone))
+                break
+
+    def squares(self) -> Iterator[Step]:
+        """Complete the square in an atom of degree two."""
+        for i in self.present if self.bottom.is_one() and self.relation != "=" else []:
+            if self.top.degrees()[i] == 2:
+                x, slope = self.ring.gen(i), self.top.derivative(i)
+                lead = 2 * slope.derivative(i)
+                square = ("/", ("^", self.term(slope), fmpq(2)), self.term(lead))
+                if slope % x != 0 and sign_in(self.term(lead), self.box) > 0:
+                    rest = self.term(self.top * lead - slope**2)
+                    yield Factors(above=(rest,), below=(self.term(lead),), plus=square)
+                    return
+
+
+def roots(term: Term, box: Box, name: str) -> Iterator[Term]:
+    """Closed forms in the other variables for some zeros of a term, inside the variable's range."""
+    try:
+        algebra = Algebra(box, False)
+        factors = [factor for part in algebra.normal(term) for factor, _ in factored(part)[1]]
+        found = [root for factor in factors for root in _solutions(algebra, factor, name)]
+    except (LimitError, Rejected):
+        return
+    x = box[name]
+    if operators(term) & {"sin", "cos"} and is_bounded(x) and x.high - x.low < 4:
+        steps = range(
+            int((x.low * fmpq(42, 11)).floor()) - 1, int((x.high * fmpq(42, 11)).ceil()) + 2
+        )
+        angles = [applied("*", fmpq(k, 12), PI) for k in steps if k and len(box) == 1]
+        found += [a for a in angles if 0 in enclose(term, {name: enclose(a, {})}, True).signs]
+    for root in found:
+        with suppress(Rejected):
+            value = enclose(root, box)
+            if x.low <= value.low < x.high and x.low < value.high <= x.high:
+                yield root
+
+
+def _solutions(algebra: Algebra, factor: Poly, name: str) -> list[Term]:
+    degrees = factor.degrees()
+    moving = [i for i, atom in enumerate(algebra.atoms) if degrees[i] > 0 and name in names(atom)]
+    if len(moving) != 1 or degrees[moving[0]] > 2:
+        return []
+    x = factor.context().gen(moving[0])
+    upper, c = divmod(factor, x)
+    a, b = divmod(upper, x)
+    if a.is_zero():
+        values = [algebra.term(-c, b)]
+    else:
+        root = applied("^", algebra.term(b * b - 4 * a * c), HALF)
+        tops = (applied("+", algebra.term(-b), root), minus(algebra.term(-b), root))
+        values = [applied("/", top, algebra.term(2 * a)) for top in tops]
+    match algebra.atoms[moving[0]]:
+        case str():
+            return values
+        case ("log", str()):
+            return [applied("exp", value) for value in values]
+        case ("exp", str()):
+            return [applied("log", value) for value in values]
+        case ("^", str(), fmpq() as exponent):
+            return [applied("^", value, 1 / exponent) for value in values]
+    return []

@@ -1,0 +1,198 @@
+"""Terms and formulas, and their exact values.
+
+A term is a number, a variable's name, or a tuple of an operator and its arguments. A formula has
+the same shape, with a relation or a connective on top. Nothing here turns an undefined term into
+a defined one.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from math import prod
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_poly, fmpz
+
+from hsproof.kernel.encoding import convert
+from hsproof.kernel.errors import require
+from hsproof.kernel.limits import INTERPRETED, spend, within
+
+Term: TypeAlias = Any
+Formula: TypeAlias = Any
+
+ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+PI = ("pi",)
+MAX_TERM_DEPTH = 100
+MAX_SUMMANDS = 100_000
+MAX_EXACT_BITS = 2**22
+
+# The number of arguments of each operator; None is one or more.
+Arities: TypeAlias = Mapping[str, int | None]
+OPERATORS: Arities = {
+    **dict.fromkeys(["+", "*", "max", "poly", "entry"]),
+    **dict.fromkeys(["-", "exp", "log", "log2", "sin", "cos", "asin", "abs", "floor"], 1),
+    "/": 2,
+    "^": 2,
+    "binomial": 2,
+    "sum": 4,
+    "pi": 0,
+}
+NAME = re.compile("[a-z_][a-z_0-9]*")
+
+
+def read_term(value: Any, scope: set[str], operators: Arities = OPERATORS, depth: int = 0) -> Term:
+    """A term from its JSON, whose free variables are all in `scope`."""
+    within(depth, MAX_TERM_DEPTH, "depth of a term")
+    if isinstance(value, fmpq) or (isinstance(value, str) and value in scope):
+        return value
+    if not isinstance(value, list | tuple):
+        require(not (isinstance(value, str) and NAME.match(value)), "a variable has no range")
+        return convert(value, fmpq, "number")
+    require(value and isinstance(value[0], str) and value[0] in operators, "an unknown operator")
+    operator, *arguments = value
+    arity = operators[operator]
+    require(arguments if arity is None else len(arguments) == arity, "a wrong number of arguments")
+    if operator != "sum":
+        return (operator, *(read_term(each, scope, operators, depth + 1) for each in arguments))
+    index, low, high, body = arguments
+    require(isinstance(index, str) and NAME.fullmatch(index), "a sum's index is not a name")
+    require(index not in scope, "a sum's index is already in use")
+    ends = [read_term(end, scope, operators, depth + 1) for end in (low, high)]
+    return ("sum", index, *ends, read_term(body, scope | {index}, operators, depth + 1))
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """The term and everything in it, inner parts first."""
+    if isinstance(term, tuple):
+        for argument in term[1:]:
+            yield from subterms(argument)
+    yield term
+
+
+def names(term: Term) -> set[str]:
+    """The variables in a term, with the indices of its sums."""
+    if isinstance(term, tuple):
+        return set().union(*map(names, term[1:]))
+    return {term} if isinstance(term, str) else set()
+
+
+def minus(left: Term, right: Term) -> Term:
+    return applied("+", left, applied("-", right))
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    if term == old:
+        return new
+    if not isinstance(term, tuple):
+        return term
+    return applied(term[0], *(replaced(each, old, new) for each in term[1:]))
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Put in the values, write out the sums whose ends are known, and work out what is rational."""
+    if not isinstance(term, tuple):
+        return values.get(term, term) if isinstance(term, str) else term
+    if term[0] == "entry" and _is_place(place := substitute(term[1], values), len(term) - 2):
+        return substitute(term[2 + int(place)], values)
+    if term[0] != "sum":
+        return applied(term[0], *[substitute(each, values) for each in term[1:]])
+    _, index, low, high, body = term
+    low, high = substitute(low, values), substitute(high, values)
+    body = substitute(body, {name: value for name, value in values.items() if name != index})
+    if not (isinstance(low, fmpq) and isinstance(high, fmpq)):
+        return ("sum", index, low, high, body)
+    first, count = int(low.ceil()), max(0, int(high.floor() - low.ceil()) + 1)
+    within(count, MAX_SUMMANDS, "terms in a sum")
+    spend(count * 1000 * INTERPRETED, "a sum")
+    known, bits = _summands(index, first, body), 0
+    for step in range(len(known), count):
+        known[step] = summand = substitute(body, {index: fmpq(first + step)})
+        bits += summand.height_bits() if isinstance(summand, fmpq) else 1000
+        within(bits, 32 * MAX_EXACT_BITS, "bits in a sum")
+    return applied("+", *map(known.get, range(count)))
+
+
+@lru_cache(maxsize=32)
+def _summands(index: str, first: int, body: Term) -> dict[int, Term]:
+    """The summands worked out so far, which sums that differ only in their upper end share."""
+    return {}
+
+
+def applied(operator: str, *arguments: Term) -> Term:
+    """The operator on its arguments, as a number if they are numbers and the value is rational."""
+    numbers = [each for each in arguments if isinstance(each, fmpq)]
+    if operator in ("+", "*"):
+        if operator == "*":
+            within(sum(each.height_bits() for each in numbers), MAX_EXACT_BITS, "bits in a product")
+        unit, total = (ZERO, sum(numbers, ZERO)) if operator == "+" else (ONE, prod(numbers))
+        rest = [each for each in arguments if not isinstance(each, fmpq)]
+        rest = rest if total == unit else [total, *rest]
+        return unit if not rest else rest[0] if len(rest) == 1 else (operator, *rest)
+    if operator == "entry" and _is_place(arguments[0], len(arguments) - 1):
+        return arguments[1 + int(arguments[0])]
+    value = _exact(operator, *numbers) if numbers and len(numbers) == len(arguments) else None
+    return (operator, *arguments) if value is None else value
+
+
+def is_natural(term: Term) -> bool:
+    return isinstance(term, fmpq) and term.q == 1 and term >= 0
+
+
+def _is_place(term: Term, count: int) -> bool:
+    return is_natural(term) and term < count
+
+
+def _exact(operator: str, x: fmpq, *rest: fmpq) -> fmpq | None:
+    match operator:
+        case "-":
+            return -x
+        case "/" if rest[0] != 0:
+            within(x.height_bits() + rest[0].height_bits(), MAX_EXACT_BITS, "bits in a quotient")
+            return x / rest[0]
+        case "^":
+            return _power(x, rest[0])
+        case "binomial" if rest[0].q == 1:
+            return _binomial(x, int(rest[0]))
+        case "abs":
+            return abs(x)
+        case "max":
+            return max((x, *rest))
+        case "floor":
+            return fmpq(x.floor())
+        case "poly" if len(rest) * x.height_bits() <= MAX_EXACT_BITS:
+            return fmpq(fmpq_poly(list(rest))(x))
+        case "exp" | "cos" if x == 0:
+            return ONE
+        case "sin" | "asin" if x == 0:
+            return ZERO
+        case "log" if x == 1:
+            return ZERO
+        case "log2" if x > 0 and int(x.p * x.q).bit_count() == 1:
+            return fmpq(x.p.bit_length() - x.q.bit_length())
+    return None
+
+
+def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
+    if (base == 0 and exponent < 0) or (base < 0 and exponent.q != 1):
+        return None
+    if base.height_bits() <= 1:
+        return base ** int(2 - exponent.p % 2) if exponent != 0 else ONE
+    if base.height_bits() * abs(exponent) > MAX_EXACT_BITS or exponent.q > base.height_bits():
+        return None
+    order = int(exponent.q)
+    root = base if order == 1 else fmpq(base.p.root(order), base.q.root(order))
+    return root ** int(exponent.p) if root**order == base else None
+
+
+def _binomial(top: fmpq, count: int) -> fmpq:
+    """top (top - 1) ... (top - count + 1) / count!, and 0 for a negative count."""
+    if is_natural(top):
+        count = min(count, int(top) - count)
+    if count < 0:
+        return ZERO
+    if is_natural(top) and top <= MAX_EXACT_BITS:
+        return fmpq(fmpz.bin_uiui(int(top), count))
+    within(count * (top.height_bits() + count.bit_length()), MAX_EXACT_BITS, "bits in a binomial")
+    return fmpq(
+        prod(top.p - j * top.q for j in range(count)), top.q**count * fmpz.fac_ui(fmpz(count))
+    )
