@@ -19,7 +19,7 @@ MAX_EXPANDED_DEGREE = 16
 
 
 def decay(log_reach: float) -> float:
-    """2 pi K'/K for the modulus sqrt(1 - 1/R^2). The error of degree d has the nome exp(-d decay)."""
+    """2 pi K'/K for the modulus sqrt(1 - 1/R^2). The nome at degree d is exp(-d decay)."""
     if log_reach > 20:
         return math.pi**2 / (log_reach + math.log(4))
     modulus = math.sqrt(-math.expm1(-2 * log_reach))

@@ -1,5 +1,6 @@
 """`hsproof sign` and `hsproof ptf`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ from hsproof.cli.common import (
     OutputOption,
     VariablesOption,
     finish,
+    writable,
 )
 
 commands = typer.Typer()
@@ -25,13 +27,23 @@ def sign(
     reach: Annotated[str, typer.Option("--range", metavar="R", help="Approximate on [1, R].")],
     error: Annotated[str, typer.Option(metavar="E", help="Stay within E of 1.")],
     family: Annotated[str, typer.Option(metavar="NAME", help=f"{_FAMILIES}.")] = "zolotarev",
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", callback=writable, help="Draw to a .png, .svg or .pdf file."),
+    ] = None,
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Build an odd rational function close to the sign, and prove its error."""
     from hsproof.approximation import sign_approximant
+    from hsproof.reports import plots
 
-    finish(sign_approximant(reach, error, family), as_json, output)
+    if plot is not None:
+        plots.require_drawable(plot)
+    result = sign_approximant(reach, error, family)
+    if plot is not None:
+        plots.plot_approximant(result, plot)
+    finish(result, as_json, output)
 
 
 @commands.command(

@@ -52,7 +52,7 @@ def for_sum(demands: Sequence[Demand], budget: float, cap: int) -> list[Option] 
         }
         if found := _greedy(counts, menus, budget, cap - excess):
             best, cap = found, excess + sum(o.bottom for each in found.values() for o in each)
-    return best and [best[each].pop() for each in demands]
+    return [best[each].pop() for each in demands] if best else None
 
 
 def for_product(demands: Sequence[Demand], budget: float, cap: int) -> list[Option] | None:
@@ -66,7 +66,7 @@ def for_product(demands: Sequence[Demand], budget: float, cap: int) -> list[Opti
         for each in counts
     }
     best = _greedy(counts, menus, budget, cap)
-    return best and [best[each].pop() for each in demands]
+    return [best[each].pop() for each in demands] if best else None
 
 
 def _polynomial(demand: Demand, degree: int) -> list[Option]:

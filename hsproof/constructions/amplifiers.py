@@ -48,7 +48,7 @@ class Kind(Enum):
 
 
 class Profile(NamedTuple):
-    """An input, as far as the choice depends on it. A cost below exp(`floor`) is as good as none."""
+    """What the choice depends on. A cost below exp(`floor`) is as good as none."""
 
     near: fmpq  # A
     far: fmpq  # B

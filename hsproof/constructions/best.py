@@ -55,11 +55,7 @@ class _Planner:
                 for part in self._candidates(wire, wire in final):
                     found = part.enclosure
                     bounded = found.false.low is not None and found.true.high is not None
-                    if (
-                        found.margin()
-                        and found.top < self._cap(wire)
-                        and (bounded or wire == last)
-                    ):
+                    if found.margin() and found.top < self._cap(wire) and (bounded or wire == last):
                         self.parts[wire] = part
 
     def _cap(self, wire: int) -> int:

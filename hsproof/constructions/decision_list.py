@@ -77,7 +77,7 @@ class _Builder:
         return self._grow(*np.array(entries).T)
 
     def _grow(self, terms: Array, literals: Array) -> Tree:
-        """`terms` and `literals` pair each term that is still undecided with each of its literals."""
+        """The arrays pair each term that is still undecided with each of its literals."""
         branches = []
         while len(terms := terms[long := np.bincount(terms)[terms] > self.width]):
             literals = literals[long]

@@ -14,7 +14,7 @@ from hsproof.kernel.composition.rules import Composition, DecisionList
 from hsproof.kernel.composition.shapes import Shape
 from hsproof.kernel.degree.goals import DegreeAtMost
 from hsproof.kernel.degree.reductions import Interpolation
-from hsproof.kernel.degree.witnesses import Explicit, scatter
+from hsproof.kernel.degree.witnesses import Explicit, values_on_slice
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.function import Function
@@ -23,7 +23,6 @@ from hsproof.kernel.integers import (
     Integers,
     correlations,
     magnitude,
-    polynomial_values,
     subset_sums,
 )
 from hsproof.kernel.limits import within
@@ -53,7 +52,7 @@ def values_on_cube(goal: DegreeAtMost, step: Rule, most_bits: int = MAX_EXPANDED
     within(n, MAX_EXPANDED_VARIABLES, "variables in an expanded polynomial")
     function = simplified(goal.function)
     if isinstance(step, Explicit):
-        return polynomial_values(scatter(step.masks, step.coefficients, n))
+        return values_on_slice(step.listed(n, goal.degree), step.coefficients.array, 0, 1 << n)
     if isinstance(step, DecisionList):
         return _decision_list(goal, step, most_bits)
     if isinstance(step, Interpolation):
@@ -99,7 +98,7 @@ def _shape(shape: Shape, top: Array, bottom: Array | int) -> Pair:
     )
     index = np.array([codes.setdefault(pair, len(codes)) for pair in arguments])
     distinct = np.frompyfunc(fmpz, 1, 1)(np.array(list(codes), object))
-    upper, lower = (np.frompyfunc(int, 1, 1)(side) for side in at_ratio(shape, *distinct.T))
+    upper, lower = np.frompyfunc(int, 1, 1)(np.array(at_ratio(shape, *distinct.T)))
     return upper[index], lower[0] if (lower == lower[0]).all() else lower[index]
 
 

@@ -105,7 +105,9 @@ def _leaf(goal: DegreeAtMost, step: Rule, ring: Ring) -> tuple[Expression, int]:
         return _extension(function, function.n + len(function.gates), {})[0], 1
     if isinstance(step, Explicit):
         bits = sum(map(abs, step.coefficients.tolist())).bit_length()
-        return _terms(step.masks.array, step.coefficients.array, lambda i: variable(i + 1)), bits
+        return _terms(
+            step.listed(function.n, goal.degree), step.coefficients.array, lambda i: variable(i + 1)
+        ), bits
     raise InputError(f"there is no formula for the rule {step.__struct_config__.tag} inside a list")
 
 
