@@ -70,11 +70,8 @@ def _degree(
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
     deadline = Deadline(timeout)
     exact = None if error is None else read_number(error, "the error")
-    if exact is not None and not 0 <= exact < 1:
-        raise InputError(
-            "the error must be at least 0 and below 1: values are +1 and -1, "
-            "so the zero polynomial is within 1 of every function"
-        )
+    if exact is not None and exact < 0:
+        raise InputError("the error must not be negative")
     bounds = RunningBounds(read_function(source, n, column), exact, deadline)
     # Every step on a few variables is short, so such a search needs no process of its own.
     run = run_here if timeout is None or bounds.upper <= 7 else run_apart

@@ -7,7 +7,7 @@ from flint import fmpz
 from msgspec.structs import replace
 
 from hsproof.degree.bounds import RunningBounds
-from hsproof.degree.methods import MAX_DESCENT_VARIABLES, decide, try_descent
+from hsproof.degree.methods import CHEAP_WIDTH, MAX_DESCENT_VARIABLES, decide, glance
 from hsproof.degree.question import Answer, Question
 from hsproof.degree.restrictions import raise_lower_bound
 from hsproof.degree.rows import primitive, spread
@@ -22,8 +22,6 @@ from hsproof.kernel.limits import MAX_FILE_BYTES
 from hsproof.kernel.simplification import on_variables, simplified
 
 MAX_CUBE_VARIABLES = 30
-# Above this many monomials, a witness on a face is worth looking for first.
-_COSTLY_WIDTH = 1_100
 # Past this many variables, a witness that uses most positions does not list them.
 _LISTED_VARIABLES = 20
 
@@ -77,7 +75,7 @@ def solve_on_cube(bounds: RunningBounds) -> None:
     def ask(degree: int, quick: bool = False) -> bool:
         bounds.trying(degree)
         question = Question(table, degree, bounds.error)
-        answer = try_descent(question, deadline, 200) if quick else decide(question, deadline)
+        answer = (glance if quick else decide)(question, deadline)
         if isinstance(answer, Explicit) and bounds.error is None:
             answer = shortened(question, answer)
         cube.report(bounds, degree, answer)
@@ -105,7 +103,7 @@ def solve_on_cube(bounds: RunningBounds) -> None:
 
 def _is_cheap(n: int, degree: int) -> bool:
     width = count_up_to(n, degree)
-    return min(width, 2**n - width) <= _COSTLY_WIDTH and (n <= 22 or degree <= 1)
+    return min(width, 2**n - width) <= CHEAP_WIDTH
 
 
 def _first_bounds(cube: Cube, bounds: RunningBounds) -> bool:

@@ -6,7 +6,7 @@ Tucker). The path leads to such a pair: either s is positive, or y is a witness 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,22 +18,29 @@ _MAX_STEPS = 300
 _DAMPING = 0.95
 # Up to here numpy's factorisation is quick enough that importing scipy's would cost more.
 _SMALL = 100
+_LARGE = 300
+_TOLERATED = 0.01
 
 
 class Factor:
     """The Cholesky factor L of a Gram matrix, which it overwrites."""
 
     def __init__(self, gram: Array, ridge: float) -> None:
-        gram.flat[:: len(gram) + 1] = gram.diagonal() * (1 + ridge) + 1e-100
+        gram.flat[:: len(gram) + 1] = gram.diagonal() * (1 + ridge) + 1e-30 * gram[0, 0] + 1e-200
         self.half_solve: Callable[[Array, bool], Array]
         if len(gram) <= _SMALL:
             inverse = np.linalg.inv(np.linalg.cholesky(gram))
             self.half_solve = lambda vector, back: (inverse.T if back else inverse) @ vector
         else:
-            from scipy.linalg import blas, cho_factor
+            from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
-            lower, _ = cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
-            self.half_solve = lambda vector, back: blas.dtrsv(lower, vector, lower=1, trans=back)
+            lower, failed = get_lapack_funcs("potrf", [gram])(
+                gram.T, lower=1, overwrite_a=1, clean=0
+            )
+            if failed:
+                raise np.linalg.LinAlgError
+            trsv = get_blas_funcs("trsv", [gram])
+            self.half_solve = lambda v, back: trsv(lower, v, lower=1, trans=back).astype(float)
 
     def solve(self, vector: Array) -> Array:
         return self.half_solve(self.half_solve(vector, False), True)
@@ -80,12 +87,17 @@ def central_path(rows: Rows, deadline: Deadline) -> Iterator[Iterate]:
     count, width = rows.shape
     slack, dual, weights, values = np.ones(count), np.ones(count), np.zeros(width), np.zeros(count)
     ridge, slow = 1e-15 * width**0.5, 0
+    # Single precision halves the cost of a large factorisation, and serves for the early steps.
+    kind: type[np.floating[Any]] = np.float32 if width > _LARGE else np.float64
     for step in range(_MAX_STEPS):
         deadline.check(f"interior point on {count:,} by {width:,}, step {step}")
         diagonal = dual / slack
         try:
-            factor = Factor(rows.gram(diagonal), ridge)
+            factor = Factor(rows.gram(diagonal.astype(kind, copy=False)), ridge)
         except np.linalg.LinAlgError:
+            if kind is np.float32:
+                kind = np.float64
+                continue
             ridge *= 30
             if ridge > 1e-8:
                 return
@@ -93,6 +105,13 @@ def central_path(rows: Rows, deadline: Deadline) -> Iterator[Iterate]:
         excess = slack - values
         to_weights = factor.solve(rows.transposed_times(diagonal * excess))
         to_slack = rows.times(to_weights) - excess
+        if kind is np.float32:
+            # One round of refinement regains the lost digits, and shows how many were lost.
+            change = factor.solve(rows.transposed_times(-diagonal * to_slack))
+            moved = rows.times(change)
+            to_weights, to_slack = to_weights + change, to_slack + moved
+            if not np.abs(moved / slack).max() < _TOLERATED:
+                kind = np.float64
         reached = -diagonal * to_slack
         support = reached > dual / 2
         point = Iterate(
@@ -107,7 +126,7 @@ def central_path(rows: Rows, deadline: Deadline) -> Iterator[Iterate]:
         if values.min() > 0:
             yield replace(point, weights=weights, values=values)
         slow = slow + 1 if move.primal_step + move.dual_step < 0.02 else 0
-        if slow > 5 or not slack @ dual > 1e-18 * count:
+        if slow > 5 or not 1e-18 * count < slack @ dual < 1e18 * count:
             return
 
 

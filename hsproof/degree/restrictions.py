@@ -21,7 +21,6 @@ from hsproof.kernel.integers import Array
 from hsproof.kernel.simplification import on_variables, restrict, simplified
 
 _SIZES = (1, 6, 9, 12, 14, 16, 18, 20)
-_MAX_WIDTH = 1_000
 _WIRE_VISITS = 30_000
 
 
@@ -64,7 +63,7 @@ def _climb(face: _Face, bounds: RunningBounds) -> bool:
     size = len(face.keep)
     while bounds.lower < min(size, bounds.upper):
         question = Question(face.table, bounds.lower, bounds.error)
-        witness = decide(question, bounds.deadline, _MAX_WIDTH, patient=False)
+        witness = decide(question, bounds.deadline, cheaply=True)
         if not isinstance(witness, Dual):
             return witness is not None or count_up_to(size, bounds.lower) > 2**size / 8
         bounds.at_least(bounds.lower + 1, Restriction(face.keep, true, witness))

@@ -86,7 +86,7 @@ class StoredRows:
         return np.asarray(multipliers @ self.floats)
 
     def gram(self, diagonal: Array) -> Array:
-        scaled = self.floats * np.sqrt(diagonal)[:, None]
+        scaled = np.multiply(self.floats, np.sqrt(diagonal)[:, None], dtype=diagonal.dtype)
         return np.asarray(scaled.T @ scaled)
 
     def take(self, chosen: Array) -> "StoredRows":

@@ -5,9 +5,13 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from hsproof.degree.bounds import OutOfTime, RunningBounds
+from hsproof.kernel.errors import LimitError
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -16,19 +20,24 @@ Search = Callable[[RunningBounds], None]
 OUT_OF_TIME = "the time ran out"
 INTERRUPTED = "the search was interrupted"
 OUT_OF_MEMORY = "the search ran out of memory"
+KILLED = "the search was killed, perhaps for lack of memory"
 PAST_LIMITS = "the next step is past the limits on size"
 
 
 def run_here(search: Search, bounds: RunningBounds) -> str:
     """Search in this process, and say why it stopped, for the case that the bounds differ."""
     try:
-        search(bounds)
+        # Floats only suggest, so their overflows are no news to the user.
+        with np.errstate(all="ignore"):
+            search(bounds)
     except OutOfTime:
         return OUT_OF_TIME
     except KeyboardInterrupt:
         return INTERRUPTED
     except MemoryError:
         return OUT_OF_MEMORY
+    except LimitError as error:
+        return str(error)
     return PAST_LIMITS
 
 
@@ -38,26 +47,32 @@ def run_apart(search: Search, bounds: RunningBounds) -> str:
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=_work, args=(search, bounds, receiver, sender), daemon=True)
     child.start()
-    try:
-        sender.close()
-        while left := bounds.deadline.remaining:
-            if not receiver.poll(min(left, 3600)):
-                continue
+    sender.close()
+    # A thread reads the reports, so that Ctrl-C neither cuts one in half nor leaves one unread.
+    with receiver, ThreadPoolExecutor(1) as pool:
+        try:
+            left = min(bounds.deadline.remaining, threading.TIMEOUT_MAX / 2)
+            return pool.submit(_listen, receiver, bounds).result(left)
+        except TimeoutError:
+            return OUT_OF_TIME
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        finally:
+            child.kill()
+            child.join()
+
+
+def _listen(receiver: "Connection", bounds: RunningBounds) -> str:
+    while True:
+        try:
             message = receiver.recv()
-            if isinstance(message, str):
-                return message
-            if isinstance(message, Exception):
-                raise message
-            bounds.record(message)
-        return OUT_OF_TIME
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except (EOFError, OSError):
-        return "the search was killed, perhaps for lack of memory"
-    finally:
-        child.kill()
-        child.join()
-        receiver.close()
+        except (EOFError, OSError):
+            return KILLED
+        if isinstance(message, str):
+            return message
+        if isinstance(message, Exception):
+            raise message
+        bounds.record(message)
 
 
 def _work(

@@ -49,10 +49,11 @@ class CubeRows:
     def gram(self, diagonal: Array) -> Array:
         # The product of two monomials is the monomial of the exclusive or of their masks.
         sums, masks = correlations_of(self._by_point(diagonal)), self._masks
-        gram = np.zeros((self.shape[1], self.shape[1]))
+        sums = sums.astype(diagonal.dtype, copy=False)
+        gram = np.zeros((self.shape[1], self.shape[1]), diagonal.dtype)
         for start in range(0, len(masks), _GRAM_BAND):
             band = masks[start : start + _GRAM_BAND, None] ^ masks[start:]
-            gram[start : start + len(band), start : len(masks)] = sums.take(band)
+            gram[start : start + len(band), start : len(masks)] = sums.take(band, mode="wrap")
         if self._constants is not None:
             gram[-1] = gram[:, -1] = self.transposed_times(diagonal * self._constants)
         return gram

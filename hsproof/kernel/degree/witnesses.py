@@ -39,14 +39,19 @@ class Explicit(Rule, frozen=True, tag="explicit"):
         """The mask of each coefficient."""
         if self.masks is not None:
             return _positions(self.masks, self.coefficients, n)
+        within(n, MAX_TRANSFORM_VARIABLES, "variables of a polynomial without masks")
         count = sum(comb(n, level) for level in range(min(degree, n) + 1))
         require(len(self.coefficients) == count, "a coefficient is missing or extra")
         return np.flatnonzero(levels(n) <= degree)
 
     def reduce(self, goal: DegreeAtMost) -> Iterable[Obligation]:
-        within(goal.function.n, MAX_TABLE_VARIABLES, "variables of an explicit polynomial")
-        require((self.denominator is None) == (goal.error is None), "a denominator needs an error")
+        require(
+            (self.denominator is None) == (goal.error is None), "only an error has a denominator"
+        )
         require(self.denominator is None or self.denominator > 0, "the denominator is not positive")
+        if goal.error is not None and goal.error >= 1 and not len(self.coefficients):
+            return ()  # Zero is within 1 of every value, however many variables there are.
+        within(goal.function.n, MAX_TABLE_VARIABLES, "variables of an explicit polynomial")
         masks = self.listed(goal.function.n, goal.degree)
         require(
             np.all(np.bitwise_count(masks).astype(int) <= goal.degree), "the degree is too high"

@@ -1,0 +1,175 @@
+"""Each guard of the kernel's degree rules, tripped by a proof that is otherwise right."""
+
+import time
+
+import numpy as np
+import pytest
+from flint import fmpq, fmpz
+
+import brute
+from hsproof.kernel.checker import certify
+from hsproof.kernel.degree import (
+    Bounds,
+    Degree,
+    DegreeBounds,
+    Dual,
+    Explicit,
+    Interpolation,
+    Restriction,
+    Support,
+)
+from hsproof.kernel.degree.witnesses import values_on_slice
+from hsproof.kernel.errors import LimitError, Rejected
+from hsproof.kernel.integers import Integers
+from hsproof.readers import read_function
+
+HALF = fmpq(1, 2)
+
+
+def polynomial(masks, coefficients, denominator=None):
+    over = None if denominator is None else fmpz(denominator)
+    return Explicit(None if masks is None else Integers(masks), Integers(coefficients), over)
+
+
+def dual(indices, values):
+    return Dual(None if indices is None else Integers(indices), Integers(values))
+
+
+def at_most(text, degree, proof, error=None, n=None):
+    return certify(Degree(read_function(text, n), "<=", degree, error), Bounds(proof))
+
+
+def at_least(text, degree, proof, error=None, n=None):
+    function = read_function(text, n)
+    claim = DegreeBounds(function, degree, max(degree, function.n), error)
+    return certify(claim, Bounds(Interpolation(), proof))
+
+
+@pytest.mark.parametrize(
+    ("text", "degree", "proof", "error"),
+    [
+        ("x1 & ~x2", 1, polynomial([0, 1, 2], [-1, 1, -1]), None),
+        ("x1 & ~x2", 1, polynomial(None, [-1, 1, -1]), None),
+        ("x1 & ~x2", 1, polynomial([0, 1, 2], [-(2**70), 2**70, -(2**70)]), None),
+        ("x1 & ~x2", 1, polynomial([0, 1, 2], [-1, 1, -1], 2), HALF),
+        ("table(011-)", 1, polynomial([0, 1, 2], [1, 1, 1]), None),
+        ("table(011-)", 1, polynomial([0, 1, 2], [1, 1, 1], 2), HALF),
+        ("x50 & ~x900", 1, Support(polynomial([0, 1, 2], [-1, 1, -1])), None),
+        ("x2 & ~x22", 1, polynomial([0, 2, 2**21], [-1, 1, -1]), None),
+    ],
+)
+def test_true_upper_bounds(text, degree, proof, error):
+    assert at_most(text, degree, proof, error).claim.upper == degree
+
+
+@pytest.mark.parametrize(
+    ("text", "degree", "proof", "error", "reason"),
+    [
+        ("x1 & x2", 1, polynomial([0, 1, 2], [-3, 1, 1]), None, "wrong at index 3"),
+        ("x1 & x2", 1, polynomial([1, 2], [1, 1]), None, "wrong at index 1"),
+        ("x1 & x2", 1, polynomial([], []), None, "wrong at index 0"),
+        ("x1 & x21", 1, polynomial([0, 1], [-1, 0]), None, f"wrong at index {2**20 + 1}"),
+        ("xor(x1, x2)", 1, polynomial([3], [-1]), None, "degree is too high"),
+        ("x1", 1, polynomial([-1], [1]), None, "out of range"),
+        ("x1", 1, polynomial([2], [1]), None, "out of range"),
+        ("x1", 1, polynomial([1, 1], [1, 1]), None, "not increasing"),
+        ("x1", 1, polynomial([1], [1, 1]), None, "differ in number"),
+        ("x1", 1, polynomial(None, [1]), None, "missing or extra"),
+        ("x1", 1, polynomial([1], [1], 1), None, "denominator"),
+        ("x1", 1, polynomial([1], [1]), HALF, "denominator"),
+        ("x1", 1, polynomial([], [], 1), fmpq(99, 100), "wrong at index 0"),
+        ("x1", 1, polynomial([0], [1], 1), fmpq(1), "wrong at index 0"),
+        ("x1", 1, polynomial([], [], 0), HALF, "not positive"),
+        ("x1", 1, polynomial([1], [-1], -1), HALF, "not positive"),
+        ("x1", 1, polynomial([0, 1], [1, 150], 100), HALF, "wrong at index 1"),
+        ("x1", 1, polynomial([0, 1], [-1, 150], 100), HALF, "wrong at index 0"),
+        ("x1", 1, polynomial([0, 1], [-1, 50], 100), HALF, "wrong at index 1"),
+        ("x1", 1, polynomial([0, 1], [1, 50], 100), HALF, "wrong at index 0"),
+        ("x1", 1, polynomial([1], [1], 2**80), HALF, "wrong at index 0"),
+        ("table(011-)", 1, polynomial([0, 1, 2], [1, 1, 1], 1), HALF, "wrong at index 3"),
+        ("x1", 1, Interpolation(), -HALF, "error is negative"),
+        ("true", -1, Interpolation(), None, "degree is negative"),
+        ("x1 & x2", 1, Interpolation(), None, "reads 2 variables"),
+        ("x5 & x9", 1, Support(polynomial([1], [1])), None, "wrong at index 1"),
+    ],
+)
+def test_false_upper_bounds(text, degree, proof, error, reason):
+    with pytest.raises(Rejected, match=reason):
+        at_most(text, degree, proof, error)
+
+
+XOR = dual([0, 1, 2, 3], [-1, 1, 1, -1])
+PARITY = [1 if index.bit_count() % 2 else -1 for index in range(256)]
+
+
+@pytest.mark.parametrize(
+    ("text", "degree", "proof", "error"),
+    [
+        ("xor(x1, x2)", 2, XOR, None),
+        ("xor(x1..x8)", 8, dual(None, PARITY), None),
+        ("xor(x1..x40)", 4, dual(range(16), PARITY[:16]), None),
+        ("x1 & x2", 2, dual(None, [1, -1, -1, 1]), fmpq(49, 100)),
+        ("table(011-)", 2, XOR, fmpq(49, 100)),
+        ("x1 & x70", 1, dual([1, 2**69 + 1], [-1, 1]), None),
+        ("xor(x3, x7) & x5", 2, Restriction((7, 3), (5,), XOR), None),
+    ],
+)
+def test_true_lower_bounds(text, degree, proof, error):
+    assert at_least(text, degree, proof, error).claim.lower == degree
+
+
+@pytest.mark.parametrize(
+    ("text", "degree", "proof", "error", "reason"),
+    [
+        ("x1", 1, dual([], []), None, "is zero"),
+        ("x1", 1, dual([0, 1], [0, 0]), None, "is zero"),
+        ("x1", 1, dual([0, 0], [-1, 1]), None, "not increasing"),
+        ("x1", 1, dual([0, 2], [-1, 1]), None, "out of range"),
+        ("x1", 1, dual(None, [-1, 1, 0]), None, "missing or extra"),
+        ("x1", 1, dual([0, 1], [-1, 2]), None, "not orthogonal"),
+        ("x1", 1, dual([0, 1], [1, -1]), None, "does not agree"),
+        ("x1", 10**9, dual([0, 1], [-1, 1]), None, "too few points"),
+        ("table(1111)", 1, dual(None, [2**62] * 4), None, "not orthogonal"),
+        ("table(011-)", 2, XOR, None, "does not agree"),
+        ("table(011-)", 2, XOR, HALF, "does not agree"),
+        ("x1 & x2", 2, dual(None, [1, -1, -1, 1]), HALF, "does not agree"),
+        ("x2", 2, dual(None, [-1, -1, 1, 1]), None, "not orthogonal"),
+        ("xor(x2, x3)", 3, dual(None, [-1, -1, 1, 1, 1, 1, -1, -1]), None, "not orthogonal"),
+        ("xor(x1..x7) & (x8 | ~x8)", 8, dual(None, PARITY[:128] * 2), None, "not orthogonal"),
+        ("xor(x1..x3) | x40", 4, dual(range(16), PARITY[:8] * 2), None, "not orthogonal"),
+        ("xor(x1, x2)", 2, Restriction((1, 3), (), XOR), None, "out of range"),
+        ("xor(x1, x2)", 2, Restriction((1, 2), (2,), XOR), None, "listed twice"),
+        ("xor(x3, x7) & x5", 2, Restriction((7, 3), (), XOR), None, "does not agree"),
+        ("x1", 0, XOR, None, "takes no proof"),
+        ("x1", 1, None, None, "step is missing"),
+    ],
+)
+def test_false_lower_bounds(text, degree, proof, error, reason):
+    with pytest.raises(Rejected, match=reason):
+        at_least(text, degree, proof, error)
+
+
+def test_crossed_bounds():
+    with pytest.raises(Rejected, match="above the upper"):
+        DegreeBounds(read_function("x1"), 2, 1)
+
+
+def test_small_proofs_of_huge_jobs_are_refused_at_once():
+    start = time.process_time()
+    with pytest.raises(LimitError, match="variables of an explicit"):
+        at_most("x1", 1, polynomial([1], [1]), n=33)
+    with pytest.raises(LimitError, match="products of points"):
+        at_least("xor(x1..x8)", 8, dual(range(256), PARITY), n=100_000)
+    with pytest.raises(LimitError, match="without masks"):
+        at_most("x1", 0, polynomial(None, [1]), n=32)
+    assert time.process_time() - start < 2
+
+
+def test_values_on_a_slice_match_the_definition():
+    generator = np.random.default_rng(0)
+    masks = np.sort(generator.choice(64, 20, replace=False))
+    coefficients = generator.integers(-(2**62), 2**62, 20)
+    terms = list(zip(masks.tolist(), coefficients.tolist(), strict=True))
+    expected = [sum(c * brute.monomial(m, x) for m, c in terms) for x in brute.points(6)]
+    for start in range(0, 64, 8):
+        assert values_on_slice(masks, coefficients, start, 8).tolist() == expected[start:][:8]
