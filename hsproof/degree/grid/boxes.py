@@ -33,6 +33,7 @@ class BoxSearch:
     def __init__(self, grid: Grid, error: fmpq | None, deadline: Deadline) -> None:
         self._grid, self._error, self._deadline = grid, error, deadline
         self._constants: dict[Box, int | None] = {}
+        self._splits: dict[Box, tuple[int, int] | None] = {}
         self._generator = np.random.default_rng(0)
 
     def survey(self, polynomial: Polynomial, unit: int, wanted: int) -> tuple[Cut, ...] | Array:
@@ -69,15 +70,20 @@ class BoxSearch:
         if not boundable or point_count(box) <= (small if sign is None else 2 * controls):
             return "visit", self._visit(box, polynomial, unit)
         if sign is None:
-            return self._peel(box) or self._bisect(box, polynomial), []
-        if found := self._wrong(self._lattice(box), polynomial, unit):
+            if box not in self._splits:
+                self._splits[box] = self._peel(box)
+            return self._splits[box] or self._bisect(box, polynomial), []
+        # Where the bounds cost more than a sample, a sample may show first that they must fail.
+        if controls > _LATTICE_POINTS and (
+            found := self._wrong(self._lattice(box), polynomial, unit)
+        ):
             return self._bisect(box, polynomial), found
         values, scale = polynomial.controls(box)
         if fits(values, sign, unit * scale, self._error).all():
             return "bound", []
         if point_count(box) <= small:
             return "visit", self._visit(box, polynomial, unit)
-        return self._bisect(box, polynomial), []
+        return self._bisect(box, polynomial), self._wrong(self._lattice(box), polynomial, unit)
 
     def _visit(self, box: Box, polynomial: Polynomial, unit: int) -> list[Array]:
         if point_count(box) > polynomial.slice_points:

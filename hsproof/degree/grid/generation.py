@@ -30,6 +30,7 @@ MAX_SCANNED_POINTS = 2**30
 _MAX_ORBIT_POINTS = 50_000
 _ALL_POINTS = 300
 _KEPT_PER_COLUMN = 6
+_PRICED_TERMS = 100_000
 
 
 class Generation:
@@ -43,9 +44,8 @@ class Generation:
         self._generator = np.random.default_rng(0)
         points, sizes = symmetry.points, symmetry.sizes
         self._short_sides = points <= 4 ** len(sizes)
-        tabulated = (points <= 2**24 and max(sizes) < 256) or (
-            points <= min(MAX_SCANNED_POINTS, 8 ** len(sizes))
-        )
+        # Boxes gain nothing on short sides, and little on few points.
+        tabulated = points <= max(2**21, min(MAX_SCANNED_POINTS, 10 ** len(sizes)))
         self._scanner = None
         if tabulated and len(sizes) > 1:
             self._scanner = Scanner(symmetry.table(deadline), error, deadline)
@@ -146,14 +146,16 @@ class Generation:
     def _survey(self, polynomial: Polynomial, unit: int, wanted: int) -> tuple[Cut, ...] | Array:
         if self._scanner is not None and polynomial.reach < unit << 900:
             points = self._scanner.suspects(polynomial, unit, wanted)
-            if len(points):
-                terms = products(binomial_tables(points, polynomial.degrees), polynomial.exponents)
-                values = exact_product(terms, polynomial.coefficients[:, None])[:, 0]
-                good = fits(values, self.symmetry.signs(points), unit, self._error)
-                if not good.all():
-                    return np.asarray(points[~good])
-            elif self._scanner.is_exact(polynomial):
+            if not len(points) and self._scanner.is_exact(polynomial):
                 return ("visit",)
+        else:
+            points = self.samples[: _PRICED_TERMS // len(polynomial.exponents)]
+        if len(points):
+            terms = products(binomial_tables(points, polynomial.degrees), polynomial.exponents)
+            values = exact_product(terms, polynomial.coefficients[:, None])[:, 0]
+            good = fits(values, self.symmetry.signs(points), unit, self._error)
+            if not good.all():
+                return self._generator.permutation(points[~good])[:wanted]
         self._boxes = self._boxes or BoxSearch(self.symmetry.grid, self._error, self._deadline)
         return self._boxes.survey(polynomial, unit, wanted)
 
