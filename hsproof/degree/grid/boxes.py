@@ -131,7 +131,10 @@ class BoxSearch:
         return self._constants[box]
 
     def _peel(self, box: Box) -> tuple[int, int] | None:
-        """The cut that takes the thickest constant slab off a face, if there is one."""
+        """The cut that takes the thickest constant slab off a face, if there is one.
+
+        A thin slab is taken only from a face of the grid, or a slanted boundary would shred it.
+        """
         slabs = []
         for axis, side in enumerate(box):
             for half, counts in enumerate((side[1:], side[:0:-1])):
@@ -139,8 +142,10 @@ class BoxSearch:
                 def varies(count: int, axis: int = axis, half: int = half) -> bool:
                     return self._constant(halves(box, axis, count)[half]) is None
 
-                if counts and not varies(counts[0]):
-                    thickness = bisect_left(counts, True, key=varies)
+                outermost = side[-half] == self._grid.box[axis][-half]
+                least = 0 if outermost else len(counts) // 4
+                if counts and not varies(counts[least]):
+                    thickness = bisect_left(counts, True, least, key=varies)
                     slabs.append((thickness / len(side), axis, counts[thickness - 1]))
         return max(slabs)[1:] if slabs else None
 
