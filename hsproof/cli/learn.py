@@ -1,3 +1,105 @@
+"""`hsproof learn`."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from hsproof.cli.common import (
+    ColumnOption,
+    JsonOption,
+    OutputOption,
+    VariablesOption,
+    finish,
+    writable,
+)
+from hsproof.kernel.errors import InputError
+
 commands = typer.Typer()
+
+
+@commands.command(
+    epilog="\b\nExamples:\n"
+    '  hsproof learn "tribes(3, 4)" --method low-degree --eps 0.1 --plot curve.png\n'
+    '  hsproof learn "maj(x1..x5) & maj(x4..x10)" --method ptf --samples 500 --bias 2/3\n'
+    "  hsproof learn --method ptf --examples rows.csv --degree 2 -o fit.json\n"
+    '  hsproof learn "maj(x1..x21)" --method automaton --dot automaton.dot\n\n'
+    "The exit status is 1 if no polynomial of the given degree fits."
+)
+def learn(
+    function: Annotated[
+        str | None,
+        typer.Argument(metavar="[FUNCTION]", help="The teacher: an expression or a file."),
+    ] = None,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="low-degree, ptf or automaton.")
+    ] = "low-degree",
+    degree: Annotated[
+        int | None, typer.Option(metavar="D", help="The degree; by default, what is needed.")
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(metavar="M", help="Examples to draw; by default, what eps needs.")
+    ] = None,
+    eps: Annotated[
+        str | None, typer.Option(metavar="E", help="The error to aim for; 1/10 by default.")
+    ] = None,
+    delta: Annotated[
+        str | None, typer.Option(metavar="P", help="The chance of missing it; 1/20 by default.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="The seed of the random examples.")] = 0,
+    bias: Annotated[
+        str | None,
+        typer.Option(metavar="P[,P...]", help="ptf: the chance that each variable is true."),
+    ] = None,
+    examples: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own examples: one a line, the label last."),
+    ] = None,
+    equivalence: Annotated[
+        bool, typer.Option("--equivalence", help="ptf: use equivalence queries, not examples.")
+    ] = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", callback=writable, help="Draw the learning curve to a .png, .svg or .pdf file."),
+    ] = None,
+    dot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", callback=writable, help="automaton: write it for Graphviz."),
+    ] = None,
+    n: VariablesOption = None,
+    column: ColumnOption = None,
+    as_json: JsonOption = False,
+    output: OutputOption = None,
+) -> None:
+    """Run a learner, and report its exact error beside the theory's bound."""
+    from hsproof import learning
+    from hsproof.learning.automata import Automaton
+    from hsproof.reports.learning_curve import plot_learning_curve
+    from hsproof.reports.plots import require_drawable
+    from hsproof.support.files import write_bytes
+
+    if plot is not None:
+        require_drawable(plot)
+    if dot is not None and method != "automaton":
+        raise InputError("--dot is for --method automaton")
+    result = learning.learn(
+        function,
+        method,
+        degree=degree,
+        samples=samples,
+        eps=eps,
+        delta=delta,
+        seed=seed,
+        examples=examples,
+        bias=bias,
+        equivalence=equivalence,
+        n=n,
+        column=column,
+    )
+    if output is not None:
+        result.certified()
+    if plot is not None and result.exit_status == 0:
+        plot_learning_curve(result, plot)
+    if dot is not None and isinstance(result, Automaton):
+        write_bytes(dot, result.to_dot().encode())
+    finish(result, as_json, output)

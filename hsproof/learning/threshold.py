@@ -1,0 +1,113 @@
+"""The polynomial threshold learner (Facts 12 and 13, Remark 14)."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from hsproof.kernel.automata.examples import MAX_EXAMPLE_BITS
+from hsproof.kernel.errors import InputError
+from hsproof.kernel.limits import within
+from hsproof.learning.examples import Examples, ExamplesLike, draw, held_rows, joined
+from hsproof.learning.fitting import Obstruction, consistent, equivalence_queries, starting_rows
+from hsproof.learning.polynomials import Basis, Polynomial, monomial_count
+from hsproof.learning.results import Curve, CurvePoint, LearnedPolynomial, Unfittable
+from hsproof.learning.task import BiasLike, Task
+from hsproof.learning.theory import consistency_bound, consistency_samples
+from hsproof.readers import FunctionLike, NumberLike
+from hsproof.support.progress import Progress
+
+
+class Consistent(LearnedPolynomial):
+    """A polynomial with the sign of every example."""
+
+    @property
+    def bound(self) -> Fraction:
+        # The class was fixed before the examples showed which columns are constant.
+        size = monomial_count(self.n, self.degree)
+        return consistency_bound(size, self.samples, _risk(self.task, self.degree))
+
+
+class Queried(LearnedPolynomial):
+    """A polynomial that the teacher accepted. `history` holds the error at each query."""
+
+    def __init__(self, task: Task, polynomial: Polynomial, history: list[Fraction]) -> None:
+        super().__init__(task, polynomial, 0, _from_queries)
+        self.history, self.queries = history, len(history)
+
+    def curve(self) -> Curve:
+        points = [CurvePoint(count, error) for count, error in enumerate(self.history, 1)]
+        return Curve("equivalence queries", "error", points)
+
+
+def learn_ptf(
+    function: FunctionLike | None = None,
+    *,
+    degree: int | None = None,
+    samples: int | None = None,
+    eps: NumberLike | None = None,
+    delta: NumberLike | None = None,
+    seed: int = 0,
+    examples: ExamplesLike | None = None,
+    bias: BiasLike | None = None,
+    equivalence: bool = False,
+    n: int | None = None,
+    column: int | None = None,
+) -> LearnedPolynomial | Unfittable:
+    """Find a polynomial with the sign of every example, or prove that none of the degree has.
+
+    Without a degree, it is raised from 0 until one fits. The examples are `examples`, or are
+    drawn with each variable true with probability `bias` (1/2 by default); a missing sample count
+    is one that brings the error down to eps (1/10) with probability 1 - delta (1/20). With
+    `equivalence` there are no examples but the teacher's counterexamples, and the error is 0.
+
+    >>> learn_ptf("maj(x1..x3) & maj(x4..x6)", equivalence=True).degree
+    2
+    >>> learn_ptf("xor(x1..x3)", degree=2).fits
+    False
+    """
+    if equivalence and any(each is not None for each in (samples, eps, examples, bias)):
+        raise InputError("equivalence queries take no samples, eps, examples or bias")
+    task = Task.read(function, examples, bias, degree, samples, eps, delta, seed, n, column)
+    if task.examples is not None and (clash := task.examples.contradiction()):
+        raise InputError(clash)
+    return _from_queries(task) if equivalence else _from_examples(task)
+
+
+def _degrees(task: Task) -> range:
+    return range(task.n + 1) if task.degree is None else range(task.degree, task.degree + 1)
+
+
+def _risk(task: Task, degree: int) -> Fraction:
+    """When the examples choose the degree, the degrees share delta among them."""
+    return task.delta / 2 ** (degree + 1) if task.degree is None else task.delta
+
+
+def _from_examples(task: Task) -> Consistent | Unfittable:
+    for degree in _degrees(task):
+        samples = task.samples or consistency_samples(
+            task.eps, monomial_count(task.n, degree), _risk(task, degree)
+        )
+        examples = _drawn(task, degree, samples) if task.examples is None else task.examples
+        found = consistent(examples[np.unique(examples.first_copies())], degree)
+        if isinstance(found, Polynomial):
+            return Consistent(task, found, samples, _from_examples)
+        obstruction = found
+    return Unfittable(task, obstruction, samples, 0)
+
+
+def _drawn(task: Task, degree: int, samples: int) -> Examples:
+    rows = held_rows(task.n, samples)
+    starting_rows(Basis(task.n, degree), rows)
+    within(rows * task.n, MAX_EXAMPLE_BITS, f"bits in memory for {samples:,} samples")
+    return joined(draw(task.target, samples, task.biases, task.generator()))
+
+
+def _from_queries(task: Task) -> Queried | Unfittable:
+    history, progress = [], Progress("learn")
+    for step in equivalence_queries(task.target, _degrees(task)):
+        if not isinstance(step, Obstruction):
+            history.append(Fraction(step[1], 2**task.n))
+            progress.update(f"query {len(history):,}: {step[1]:,} points wrong")
+    if isinstance(step, Obstruction):
+        return Unfittable(task, step, 0, len(history))
+    return Queried(task, step[0], history)
