@@ -60,7 +60,11 @@ def learn(
     ] = False,
     plot: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", callback=writable, help="Draw the learning curve to a .png, .svg or .pdf file."),
+        typer.Option(
+            metavar="FILE",
+            callback=writable,
+            help="Draw the learning curve to a .png, .svg or .pdf file.",
+        ),
     ] = None,
     dot: Annotated[
         Path | None,

@@ -7,13 +7,13 @@ import numpy as np
 
 from hsproof.kernel.evaluation import points_of, truth_table
 from hsproof.kernel.function import Function
-from hsproof.kernel.integers import Array
+from hsproof.kernel.integers import Array, Integers, exact_type, magnitude
 from hsproof.kernel.limits import within
 from hsproof.learning.examples import Examples
 from hsproof.learning.polynomials import Basis, Polynomial
 from hsproof.support.progress import Progress
 
-MAX_PROGRAM_MONOMIALS = 2**13
+MAX_PROGRAM_UNKNOWNS = 2**13
 MAX_PROGRAM_ENTRIES = 2**27
 MAX_QUERIED_VARIABLES = 24
 _ROWS_PER_MONOMIAL = 8
@@ -103,7 +103,15 @@ def _solve(
 
     _afford_program(basis, len(examples))
     rows = np.ascontiguousarray((basis.features(examples.points[:, columns]) * examples.labels).T)
-    weights, multipliers = separate(rows)
+    if 0 < 2 * len(rows) < basis.size:
+        # If any polynomial fits, a combination of the rows does, and that has fewer unknowns.
+        # The two programs have the same multipliers. Sums of so few signs are exact in float32.
+        floats = rows.astype(np.float32)
+        weights, multipliers = separate((floats @ floats.T).astype(np.int64))
+        if weights is not None:
+            weights = Integers(weights.astype(exact_type(magnitude(weights) * len(rows))) @ rows).array
+    else:
+        weights, multipliers = separate(rows)
     if weights is not None:
         return Polynomial(basis, columns, weights)
     assert multipliers is not None
@@ -112,5 +120,6 @@ def _solve(
 
 def _afford_program(basis: Basis, rows: int) -> None:
     job = f"in memory for a linear program of degree {basis.degree} on {basis.n} variables"
-    within(basis.size, MAX_PROGRAM_MONOMIALS, f"monomials (features) {job}")
+    unknowns = rows if 2 * rows < basis.size else basis.size
+    within(unknowns, MAX_PROGRAM_UNKNOWNS, f"unknowns {job}")
     within(basis.size * rows, MAX_PROGRAM_ENTRIES, f"entries {job}")

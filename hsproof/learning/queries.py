@@ -15,7 +15,7 @@ from hsproof.support.extras import needing
 from hsproof.support.progress import Progress
 
 MAX_LEARNED_STATES = 30_000
-MAX_LEARNED_LENGTH = 500
+MAX_LEARNED_LENGTH = 200
 
 Word = tuple[int, ...]
 

@@ -1,6 +1,7 @@
 """The polynomial threshold learner (Facts 12 and 13, Remark 14)."""
 
 from fractions import Fraction
+from math import comb
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class Consistent(LearnedPolynomial):
     @property
     def bound(self) -> Fraction:
         # The class was fixed before the examples showed which columns are constant.
-        size = monomial_count(self.n, self.degree)
+        size = sum(comb(self.n, level) for level in range(self.degree + 1))
         return consistency_bound(size, self.samples, _risk(self.task, self.degree))
 
 

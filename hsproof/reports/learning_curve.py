@@ -1,11 +1,11 @@
 """A picture of how a learner improves, beside what the theory promises."""
 
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from hsproof.learning.results import Learned, LearnedPolynomial
 from hsproof.reports.plots import _figure, _saved
 from hsproof.support.files import PathLike
-from hsproof.support.numbers import abridged
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,7 +17,9 @@ def plot_learning_curve(result: Learned, path: PathLike | None = None) -> "Figur
     axes, curve = figure.subplots(), result.curve()
     counts = [point.count for point in curve.points]
     axes.plot(counts, [float(point.value) for point in curve.points], color="C0")
-    if len(counts) <= 50 and (exact := [(p.count, float(p.value)) for p in curve.points if not p.interval]):
+    if len(counts) <= 50 and (
+        exact := [(p.count, float(p.value)) for p in curve.points if not p.interval]
+    ):
         axes.plot(*zip(*exact, strict=True), "C0o", label="exact", clip_on=False)
     if rough := [(p.count, float(p.value), *p.interval) for p in curve.points if p.interval]:
         places, values, lows, highs = zip(*rough, strict=True)
@@ -33,5 +35,5 @@ def plot_learning_curve(result: Learned, path: PathLike | None = None) -> "Figur
     axes.set(xlabel=curve.across, ylabel=curve.up, ylim=(0, None))
     if axes.get_legend_handles_labels()[0]:
         axes.legend()
-    figure.suptitle(abridged(result.headline(), 110), fontsize="medium", wrap=True)
+    figure.suptitle(shorten(result.headline(), 180, placeholder=" …"), fontsize="medium", wrap=True)
     return _saved(figure, path)

@@ -147,3 +147,13 @@ def test_too_many_features_for_memory(kind):
 def test_a_bad_degree(kind, degree):
     with pytest.raises(hsproof.InputError, match="whole number"):
         kind(degree=degree).fit(*data())
+
+
+def test_far_more_monomials_than_rows():
+    X, _ = data(150, 60)
+    y = np.random.default_rng(1).integers(0, 2, 150)
+    assert PolynomialThresholdClassifier(3).fit(X, y).score(X, y) == 1
+    X[:4], y[:4] = X[0], [0, 1, 1, 0]
+    X[:4, :2] = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    with pytest.raises(NoConsistentPolynomial, match="4 of them"):
+        PolynomialThresholdClassifier(1).fit(X[:20], y[:20])

@@ -108,8 +108,8 @@ def test_bad_examples(cli, tmp_path, text, words):
         (["maj(x1..x101)", "--degree", 1, "--samples", 10**12], "random bits"),
         (["maj(x1..x101)", "--method", "ptf", "--degree", 3], "memory"),
         (["maj(x1..x101)", "--method", "ptf", "--equivalence"], "past the limit"),
-        (["maj(x1..x401)", "--method", "automaton"], "states of an automaton"),
-        (["x501", "--method", "automaton"], "variables for learning"),
+        (["maj(x1..x150) & sum(x1..x75) >= sum(x76..x150)", "--method", "automaton"], "states of an automaton"),
+        (["x201", "--method", "automaton"], "variables for learning"),
     ],
 )
 def test_bad_input(cli, arguments, words):

@@ -59,7 +59,7 @@ def check(name, changes):
     "name, words",
     [
         ("automaton", "an automaton with 4 states"),
-        ("enumeration", "on exactly 1/4 of the cube"),
+        ("enumeration", "on a fraction 1/4 of the cube"),
         ("paths", "of degree 1"),
         ("mistakes", "exactly 1 of the 4 stated examples"),
         ("no-fit", "no polynomial of degree at most 1"),

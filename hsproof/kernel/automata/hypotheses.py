@@ -63,7 +63,7 @@ class HypothesisError(Claim, frozen=True):
             require(all(0 <= bias <= 1 for bias in self.biases), "a bias is not a probability")
 
     def describe(self) -> str:
-        where = f"on exactly {self.error} of the cube"
+        where = f"on a fraction {self.error} of the cube, exactly"
         if self.biases is not None:
             where = (
                 f"with probability exactly {self.error}, when the variables are independent "
