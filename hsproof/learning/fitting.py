@@ -109,7 +109,9 @@ def _solve(
         floats = rows.astype(np.float32)
         weights, multipliers = separate((floats @ floats.T).astype(np.int64))
         if weights is not None:
-            weights = Integers(weights.astype(exact_type(magnitude(weights) * len(rows))) @ rows).array
+            weights = Integers(
+                weights.astype(exact_type(magnitude(weights) * len(rows))) @ rows
+            ).array
     else:
         weights, multipliers = separate(rows)
     if weights is not None:

@@ -106,8 +106,8 @@ class Basis:
         bound = np.abs(coefficients.astype(object)).sum()
         if bound >= 2**53:
             low = self.values((coefficients % 2**30).astype(np.int64), points)
-            high: Array = self.values(coefficients >> 30, points).astype(object)
-            return high * 2**30 + low
+            high = self.values(coefficients >> 30, points).astype(object)
+            return np.asarray(high * 2**30 + low)
         grid = np.zeros(self._shape, _exact_float(bound))
         grid[self._places] = coefficients
         values = np.empty(len(points), np.int64)

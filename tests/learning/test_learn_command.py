@@ -108,7 +108,10 @@ def test_bad_examples(cli, tmp_path, text, words):
         (["maj(x1..x101)", "--degree", 1, "--samples", 10**12], "random bits"),
         (["maj(x1..x101)", "--method", "ptf", "--degree", 3], "memory"),
         (["maj(x1..x101)", "--method", "ptf", "--equivalence"], "past the limit"),
-        (["maj(x1..x150) & sum(x1..x75) >= sum(x76..x150)", "--method", "automaton"], "states of an automaton"),
+        (
+            ["maj(x1..x200) & sum(x1..x100) >= sum(x101..x200)", "--method", "automaton"],
+            "states of an automaton",
+        ),
         (["x201", "--method", "automaton"], "variables for learning"),
     ],
 )
