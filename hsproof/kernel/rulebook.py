@@ -5,11 +5,11 @@ from operator import or_
 from typing import Any
 
 from hsproof.kernel import (
-    automata,
     claims,
     classes,
     composition,
     degree,
+    learning,
     spectrum,
     symmetry,
     weight,
@@ -18,7 +18,7 @@ from hsproof.kernel.steps import Claim, Goal
 
 _BOOKS = [
     area.RULES
-    for area in (degree, composition, symmetry, weight, spectrum, claims, classes, automata)
+    for area in (degree, composition, symmetry, weight, spectrum, claims, classes, learning)
 ]
 
 # For each type of goal, the union of the types of its rules.

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from hsproof.kernel.automata.acceptance import Computes, Simulation
-from hsproof.kernel.automata.product import Product, distinct
 from hsproof.kernel.checker import certify
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Array, Integers
+from hsproof.kernel.learning.acceptance import Computes, Simulation
+from hsproof.kernel.learning.product import Product, distinct
 from hsproof.kernel.printing import named
 from hsproof.readers import FunctionLike, read_total
 from hsproof.support.results import Result

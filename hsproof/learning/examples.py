@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from hsproof.kernel.automata.hypotheses import Biases
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.evaluation import values_at
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Array, Integers
+from hsproof.kernel.learning.hypotheses import Biases
 from hsproof.kernel.limits import within
 from hsproof.learning.polynomials import indices_of
 from hsproof.support.files import PathLike, read_text

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hsproof.kernel.automata.examples import MAX_EXAMPLE_BITS, Evaluation, Mistakes
-from hsproof.kernel.automata.hypotheses import Biases, Enumeration, HypothesisError, PathCount
 from hsproof.kernel.checker import Theorem, certify
 from hsproof.kernel.errors import LimitError
 from hsproof.kernel.function import Function
+from hsproof.kernel.learning.examples import MAX_EXAMPLE_BITS, Evaluation, Mistakes
+from hsproof.kernel.learning.hypotheses import Biases, Enumeration, HypothesisError, PathCount
 from hsproof.kernel.simplification import simplified
 from hsproof.kernel.steps import Claim, Rule
 from hsproof.learning.examples import Examples, draw, joined

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from hsproof.kernel.automata.hypotheses import Terms
 from hsproof.kernel.errors import LimitError
 from hsproof.kernel.integers import Array, Integers, correlations, polynomial_values
+from hsproof.kernel.learning.hypotheses import Terms
 from hsproof.kernel.limits import within
 
 MAX_MONOMIALS = 2**21

@@ -8,11 +8,11 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from hsproof.kernel.automata.examples import Evaluation, Farkas, NoFit
-from hsproof.kernel.automata.hypotheses import Biases
 from hsproof.kernel.checker import Theorem, certify
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.integers import Integers
+from hsproof.kernel.learning.examples import Evaluation, Farkas, NoFit
+from hsproof.kernel.learning.hypotheses import Biases
 from hsproof.kernel.printing import named
 from hsproof.learning.fitting import Obstruction
 from hsproof.learning.measurement import (

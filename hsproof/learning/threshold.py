@@ -5,8 +5,8 @@ from math import comb
 
 import numpy as np
 
-from hsproof.kernel.automata.examples import MAX_EXAMPLE_BITS
 from hsproof.kernel.errors import InputError
+from hsproof.kernel.learning.examples import MAX_EXAMPLE_BITS
 from hsproof.kernel.limits import within
 from hsproof.learning.examples import Examples, ExamplesLike, draw, held_rows, joined
 from hsproof.learning.fitting import Obstruction, consistent, equivalence_queries, starting_rows

@@ -10,11 +10,11 @@ import pytest
 from flint import fmpq
 
 from hsproof.kernel import evaluation
-from hsproof.kernel.automata.hypotheses import Enumeration, PathCount, Terms
 from hsproof.kernel.checker import verify
 from hsproof.kernel.encoding import encode
 from hsproof.kernel.errors import LimitError, Rejected
 from hsproof.kernel.integers import Integers
+from hsproof.kernel.learning.hypotheses import Enumeration, PathCount, Terms
 from hsproof.readers import read_function
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from hsproof.kernel.automata.examples import Mistakes
-from hsproof.kernel.automata.hypotheses import HypothesisError
 from hsproof.kernel.checker import Theorem, parse_step
 from hsproof.kernel.composition.approximant import SignApproximation
+from hsproof.kernel.learning.examples import Mistakes
+from hsproof.kernel.learning.hypotheses import HypothesisError
 from hsproof.kernel.printing import named
 from hsproof.kernel.spectrum.claims import SpectrumFacts
 from hsproof.kernel.steps import Claim

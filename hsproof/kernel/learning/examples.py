@@ -7,11 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from hsproof.kernel.automata.hypotheses import Terms
 from hsproof.kernel.errors import require
 from hsproof.kernel.evaluation import points_of, values_at
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Array, Integers, afford, magnitude
+from hsproof.kernel.learning.hypotheses import Terms
 from hsproof.kernel.limits import MAX_VARIABLES, within
 from hsproof.kernel.printing import named
 from hsproof.kernel.steps import Claim, Obligation, Rule

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from hsproof.kernel.automata.product import MAX_SIZE, MAX_WIDTH, Product, distinct
 from hsproof.kernel.errors import require
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Integers
+from hsproof.kernel.learning.product import MAX_SIZE, MAX_WIDTH, Product, distinct
 from hsproof.kernel.limits import within
 from hsproof.kernel.printing import named
 from hsproof.kernel.steps import Claim, Obligation, Rule

@@ -1,8 +1,8 @@
 """What a learner produces: automata that compute a function, and polynomials that predict it."""
 
-from hsproof.kernel.automata.acceptance import Computes, Simulation
-from hsproof.kernel.automata.examples import Evaluation, Farkas, Mistakes, NoFit
-from hsproof.kernel.automata.hypotheses import Enumeration, HypothesisError, PathCount
+from hsproof.kernel.learning.acceptance import Computes, Simulation
+from hsproof.kernel.learning.examples import Evaluation, Farkas, Mistakes, NoFit
+from hsproof.kernel.learning.hypotheses import Enumeration, HypothesisError, PathCount
 from hsproof.kernel.steps import Rulebook
 
 RULES: Rulebook = {

@@ -7,11 +7,11 @@ from typing import ClassVar
 import numpy as np
 from flint import fmpq, fmpz
 
-from hsproof.kernel.automata.product import Product
 from hsproof.kernel.errors import require
 from hsproof.kernel.evaluation import table_slices
 from hsproof.kernel.function import Function, Gate, Parity, Record, Threshold
 from hsproof.kernel.integers import Integers, afford, magnitude, polynomial_values
+from hsproof.kernel.learning.product import Product
 from hsproof.kernel.limits import MAX_TABLE_VARIABLES, spend, within
 from hsproof.kernel.printing import named
 from hsproof.kernel.simplification import on_variables, simplified
