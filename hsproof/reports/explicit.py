@@ -8,21 +8,25 @@ from typing import Any
 import numpy as np
 from flint import fmpz
 
+from hsproof.degree import threshold_degree
 from hsproof.kernel.checker import Theorem, parse_step
+from hsproof.kernel.composition.rules import Composition, DecisionList
 from hsproof.kernel.degree.goals import Degree, DegreeAtLeast, DegreeAtMost, DegreeBounds
 from hsproof.kernel.degree.reductions import Interpolation, Restriction, Support
 from hsproof.kernel.degree.witnesses import Dual, Explicit
-from hsproof.kernel.errors import InputError
+from hsproof.kernel.errors import InputError, LimitError
 from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.integers import Array, Integers, afford, correlations
 from hsproof.kernel.limits import within
 from hsproof.kernel.simplification import on_variables, simplified
-from hsproof.kernel.steps import Proof, Rule
+from hsproof.kernel.steps import Obligation, Proof, Rule
 from hsproof.kernel.symmetry.rules import GridDual, GridPolynomial, SignChanges
 
 # Longer masks and indices have more digits than JSON readers take.
 MAX_VARIABLES = 10_000
 MAX_EXPANDED_VARIABLES = 24
+MAX_SEARCHED_VARIABLES = 20
+_BITS_FOR_A_TRIVIAL_BOUND = 2**24
 
 # The nonzero entries, by mask or by index.
 Vector = dict[int, int]
@@ -66,8 +70,13 @@ def _pairs(vector: Vector) -> str:
     return "[" + ", ".join(f'[{k}, "{fmpz(vector[k])}"]' for k in sorted(vector)) + "]"
 
 
+def obligations(theorem: Theorem) -> list[Obligation]:
+    """The upper bound with its proof, and then the lower bound if it is above 0."""
+    return list(parse_step(theorem.claim, theorem.proof).reduce(theorem.claim))
+
+
 def expand(theorem: Theorem) -> Expansion:
-    upper, *lower = parse_step(theorem.claim, theorem.proof).reduce(theorem.claim)
+    upper, *lower = obligations(theorem)
     return Expansion(*polynomial(*upper), dual(*lower[0]) if lower else None)
 
 
@@ -129,6 +138,26 @@ def _interpolated(goal: DegreeAtMost, step: Rule) -> tuple[Vector, int]:
     return _renamed(_sparse(coefficients // divisor), support), len(coefficients) // divisor
 
 
+def _constructed(goal: DegreeAtMost, step: Composition | DecisionList) -> tuple[Vector, int]:
+    """The construction's own polynomial or, if its numbers are too long, another that serves."""
+    from hsproof.constructions.expansion import MAX_EXPANDED_BITS, polynomial_on_cube
+
+    variables = len(simplified(goal.function).support)
+    is_trivial = variables <= goal.degree
+    try:
+        bits = _BITS_FOR_A_TRIVIAL_BOUND if is_trivial else MAX_EXPANDED_BITS
+        return _sparse(polynomial_on_cube(goal, step, bits)), 1
+    except LimitError:
+        if is_trivial:
+            return _interpolated(goal, step)
+        if variables > MAX_SEARCHED_VARIABLES:
+            raise
+        least = threshold_degree(goal.function)
+        if least.upper > goal.degree:
+            raise
+    return polynomial(*obligations(least.certified())[0])
+
+
 def _listed_dual(goal: DegreeAtLeast, step: Dual) -> Vector:
     return _nonzero(step.listed(goal.function.n), step.values.array)
 
@@ -148,6 +177,8 @@ POLYNOMIALS: dict[type[Rule], Callable[[DegreeAtMost, Any], tuple[Vector, int]]]
     Explicit: _listed_polynomial,
     Interpolation: _interpolated,
     Support: _on_support,
+    Composition: _constructed,
+    DecisionList: _constructed,
     GridPolynomial: _from_grid,
     SignChanges: _from_grid,
 }

@@ -13,7 +13,7 @@ from hsproof.reports.explicit import Expansion, Vector, degree_claim, expand
 from hsproof.reports.lean_function import definition
 from hsproof.support.numbers import abridged
 
-MAX_VARIABLES = 16
+MAX_VARIABLES = 14
 # Lean's kernel keeps every term that it meets during one `decide`, so each gets a small subcube.
 _SUBCUBE_VARIABLES = 9
 _DECIDE = "(by decide +kernel)"

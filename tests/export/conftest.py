@@ -3,6 +3,7 @@ from flint import fmpq, fmpz
 
 import hsproof
 from hsproof.kernel.checker import certify
+from hsproof.kernel.composition.rules import DecisionList
 from hsproof.kernel.degree.goals import DegreeBounds
 from hsproof.kernel.degree.reductions import Bounds, Interpolation, Restriction
 from hsproof.kernel.degree.witnesses import Dual, Explicit
@@ -32,6 +33,9 @@ def routes():
     exact = GridPolynomial(
         blocks, ((0, 0), (2, 1), (2, 2)), Integers([-7, 15, -15]), ("visit",), fmpz(8)
     )
+    two = "(3*x1 + 2*x2 - x3 + x6 >= 1) & (x2 - 2*x4 + 4*x5 + x1 > 0)"
+    ands = "2*and(x1, x2) + and(x3, ~x4) - and(x5, x1, x6, x2) >= 0"
+    cases = DecisionList(((-2, Interpolation()),), Interpolation())
     changes = SignChanges((1, -2, 3, 5))
     return [
         by_hand(pair, product, corners, degrees=(1, 3)),
@@ -42,6 +46,12 @@ def routes():
         hsproof.threshold_degree("(3*x1 + 2*x2 - x3 + x7 >= 1) & (x2 - 2*x4 + 4*x5 > 0)"),
         hsproof.approximate_degree("table(011-0--1-1101000)", "1/3"),
         hsproof.approximate_degree("or(x1..x7)", "2/3"),
+        *(hsproof.ptf(two, method=m) for m in ("best", "rational", "chebyshev")),
+        hsproof.ptf("table(0110; 2*x1 + x2 + x3 > 0, x3 - x4 + 3*x5 > 0)", method="rational"),
+        hsproof.ptf("xor(maj(x1..x3), maj(x4..x6), x7)"),
+        hsproof.ptf(ands, method="chebyshev"),
+        hsproof.ptf(ands, method="decision-list"),
+        by_hand("x2 & ~x4 | ~x2 & x1", cases, degrees=(0, 2)),
     ]
 
 

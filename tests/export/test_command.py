@@ -46,7 +46,7 @@ def test_a_kind_that_does_not_fit(cli, tmp_path, form):
 @pytest.mark.parametrize(
     ("function", "form", "reason"),
     [
-        ("xor(x1, x17)", "lean", "variables in a Lean export: 17"),
+        ("xor(x1, x15)", "lean", "variables in a Lean export: 15"),
         ("xor(x1, x10001)", "explicit", "variables in an explicit export"),
         ("xor(x1..x40)", "explicit", "40 is past the limit"),
     ],

@@ -101,3 +101,23 @@ def test_twenty_variables():
     for _ in range(3):
         mask = sum(1 << i for i in rng.sample(range(20), result.degree - 1))
         assert sum(w for k, w in data["dual"].items() if k & mask == mask) == 0
+
+
+@pytest.mark.parametrize("method", ["best", "rational", "chebyshev"])
+def test_random_intersections(method):
+    rng = random.Random(0)
+    for _ in range(6):
+        text = " & ".join(brute.random_halfspace(rng, 6)[0] for _ in range(2))
+        assert_sound(hsproof.ptf(text, method=method))
+
+
+def test_a_construction_too_long_to_expand():
+    weights = [10**2000 * i + 3**i for i in range(1, 7)]
+    form = " + ".join(f"{w}*x{i}" for i, w in enumerate(weights, 1))
+    large = "(2^200*x1 + 3^120*x2 - 5^85*x3 + x5 >= 0) & (x1 - 2*x2 + x3 + x4 >= 0)"
+    assert_sound(hsproof.ptf(large, method="rational"))
+    data = exported(hsproof.ptf(f"{form} >= 0", n=20))
+    assert all(mask.bit_count() <= 1 and mask < 64 for mask in data["polynomial"])
+    for point in brute.points(6):
+        value = sum(c * brute.monomial(mask, point) for mask, c in data["polynomial"].items())
+        assert value * (1 if sum(map(int.__mul__, weights, point)) >= 0 else -1) > 0

@@ -21,7 +21,7 @@ def test_function_polynomial_and_witness(unfinished):
     assert r"f = \mathrm{XOR}(x_{1}, x_{2})" in text
     assert "at least $1$ and at most $2$" in text
     assert r"p(x) = 9999999999{\ldots}99999_{[5000\text{ digits}]} - 1000000000" in text
-    assert "keep only the variables $x_{1}$, and fix $x_{2}$ to $1$" in text
+    assert "keep only $x_{1}$, and fix $x_{2}$ to $1$" in text
     assert r"\psi\{1\} = -1000000000" in text
     assert "abridged" in text
 

@@ -21,6 +21,7 @@ from hsproof.kernel.simplification import on_variables, simplified
 from hsproof.kernel.steps import Proof, Rule
 from hsproof.kernel.symmetry.blocks import Block
 from hsproof.kernel.symmetry.rules import GridDual, GridPolynomial, SignChanges
+from hsproof.reports.explicit import obligations
 from hsproof.reports.latex.compositions import composition_text
 from hsproof.reports.latex.functions import introduction
 from hsproof.reports.latex.notation import (
@@ -59,10 +60,9 @@ def statement(claim: Degree | DegreeBounds) -> str:
 
 def argument(theorem: Theorem) -> str:
     """One paragraph for each bound."""
-    bounds = parse_step(theorem.claim, theorem.proof).reduce(theorem.claim)
     return "\n\n".join(
         f"For the {side} bound, {_worded(goal, proof, None)}"
-        for side, (goal, proof) in zip(("upper", "lower"), bounds, strict=False)
+        for side, (goal, proof) in zip(("upper", "lower"), obligations(theorem), strict=False)
     )
 
 
@@ -158,7 +158,8 @@ def _dual(goal: DegreeAtLeast, step: Dual, variables: Variables) -> str:
 
     def write(place: int) -> str:
         true = _chosen(int(indices[place]), variables)
-        point = rf"\{{{listed(shown(true, str))}\}}" if true else r"(\emptyset)"
+        members = ",".join(map(str, true)) if len(true) <= 12 else listed(shown(true, str))
+        point = rf"\{{{members}\}}" if true else r"(\emptyset)"
         return rf"\psi{point} = {number(int(values[place]))}"
 
     weights = spaced(shown(np.flatnonzero(values).tolist(), write))
@@ -171,9 +172,11 @@ def _dual(goal: DegreeAtLeast, step: Dual, variables: Variables) -> str:
 def _restriction(goal: DegreeAtLeast, step: Restriction, variables: Variables) -> str:
     [(smaller, proof)] = step.reduce(goal)
     keep, true = ([variables[v - 1] for v in part] for part in (step.keep, step.true))
+    if len(keep) == goal.function.n:
+        return _worded(smaller, proof, keep)
     fixed = f"${literals(true)}$ to $1$ and the others to $-1$" if true else "the others to $-1$"
     return (
-        f"keep only the variables ${literals(keep)}$, and fix {fixed}, which cannot raise the "
+        f"keep only ${literals(keep)}$, and fix {fixed}, which cannot raise the "
         f"degree. On this subcube, {_worded(smaller, proof, keep)}"
     )
 

@@ -1,6 +1,7 @@
 """A function in LaTeX, gate for gate."""
 
-from collections import Counter
+import re
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
@@ -36,8 +37,7 @@ _CONVENTIONS = {
 
 def introduction(function: Function) -> str:
     """The sentence that defines f, and the conventions that it needs."""
-    output = function.n + len(function.gates)
-    formulas = definitions(function, "f", range(1, function.n + 1), output, {})
+    formulas = equations(function, "f")
     text = "".join(formulas)
     notes = ["$1$ is true", *(note for name, note in _CONVENTIONS.items() if name in text)]
     cube = rf"\{{-1,1\}}^{{{function.n}}}"
@@ -49,6 +49,12 @@ def introduction(function: Function) -> str:
     return f"Let {subject}\n{displayed(*formulas)}\nwhere {joined}."
 
 
+def equations(function: Function, name: str) -> list[str]:
+    """The equation for the function, and then those for its long inner gates."""
+    output = function.n + len(function.gates)
+    return definitions(function, name, range(1, function.n + 1), output, {})
+
+
 def definitions(
     function: Function, name: str, variables: Sequence[int], output: int, known: Mapping[int, str]
 ) -> list[str]:
@@ -58,16 +64,30 @@ def definitions(
         if uses[wire] and wire not in known:
             uses.update(function.gate(wire).inputs)
     writer = GateWriter(variables, known)
-    inner: list[str] = []
+    bodies: dict[str, str] = {}
     for wire in sorted(wire for wire in uses if wire > function.n and wire not in known):
         gate = function.gate(wire)
         text = writer.gate(gate)
         if len(text) > _LONGEST_INLINE_GATE or (uses[wire] > 1 and len(gate.inputs) > 1):
-            inner.append(f"g_{{{len(inner) + 1}}} = {text}")
-            text = f"g_{{{len(inner)}}}"
+            bodies[f"g_{{{wire}}}"], text = text, f"g_{{{wire}}}"
         writer.texts[wire] = text
-    top = writer.gate(function.gate(output))
-    return [f"{name} = {top}", *shown(inner, str, _MAX_DEFINITIONS)]
+    top, *inner = _in_reading_order(f"{name} = {writer.gate(function.gate(output))}", bodies)
+    return [top, *shown(inner, str, _MAX_DEFINITIONS)]
+
+
+def _in_reading_order(top: str, bodies: dict[str, str]) -> Iterator[str]:
+    """The equations, with the named gates renumbered as the reader first meets them."""
+    names: dict[str, str] = {}
+    pending = deque([top])
+
+    def renamed(match: re.Match[str]) -> str:
+        if match[0] not in names:
+            names[match[0]] = f"g_{{{len(names) + 1}}}"
+            pending.append(f"{match[0]} = {bodies[match[0]]}")
+        return names[match[0]]
+
+    while pending:
+        yield re.sub(r"g_\{[0-9]+\}", renamed, pending.popleft())
 
 
 class GateWriter:

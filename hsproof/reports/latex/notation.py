@@ -133,5 +133,6 @@ def literals(signed: Iterable[int]) -> str:
 
 def displayed(*formulas: str) -> str:
     """Formulas on lines of their own, which LaTeX breaks to fit any column."""
-    lines = "\\par\n".join(rf"\hangindent=2em $\displaystyle {formula}$" for formula in formulas)
-    return f"\\begin{{quote}}\\raggedright\n{lines}\n\\end{{quote}}"
+    start = r"\begin{list}{}{\leftmargin=3em \itemindent=-1em \itemsep=0pt}\raggedright"
+    items = [rf"\item $\displaystyle {formula}$" for formula in formulas]
+    return "\n".join([start, *items, r"\end{list}"])

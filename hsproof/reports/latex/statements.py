@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hsproof.kernel.checker import Theorem, parse_step
+from hsproof.kernel.claims.statements import Extremum, Inequality, Refutation
 from hsproof.kernel.composition.approximant import SignApproximation
 from hsproof.kernel.learning.examples import Mistakes
 from hsproof.kernel.learning.hypotheses import HypothesisError
@@ -11,6 +12,7 @@ from hsproof.kernel.printing import named
 from hsproof.kernel.spectrum.claims import SpectrumFacts
 from hsproof.kernel.steps import Claim
 from hsproof.kernel.weight.rules import Representation, Weight
+from hsproof.reports.latex import inequalities
 from hsproof.reports.latex.compositions import shape_formula
 from hsproof.reports.latex.functions import GateWriter, introduction
 from hsproof.reports.latex.notation import (
@@ -94,6 +96,9 @@ WORDINGS: dict[type[Claim], Callable[[Any, Any], str]] = {
     SignApproximation: _approximant,
     SpectrumFacts: _spectrum,
     Weight: _weight,
+    Inequality: inequalities.inequality,
+    Refutation: inequalities.refutation,
+    Extremum: inequalities.extremum,
     HypothesisError: _hypothesis,
     Mistakes: _hypothesis,
 }
