@@ -4,9 +4,10 @@ import math
 from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from flint import arb, ctx
 
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.function import Function, Threshold
@@ -14,12 +15,13 @@ from hsproof.kernel.integers import Array
 from hsproof.kernel.simplification import simplified
 from hsproof.support.extras import needing
 from hsproof.support.files import PathLike, replacing
-from hsproof.support.numbers import decimal_text
+from hsproof.support.numbers import decimal_text, to_fmpq, to_fraction
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from hsproof.approximation.sign import Approximant
     from hsproof.fourier import Spectrum
 
 # Each format, with what keeps the time of writing out of its file.
@@ -53,21 +55,21 @@ def plot_spectrum(result: "Spectrum", path: PathLike | None = None) -> "Figure":
     return _saved(figure, path)
 
 
-def plot_approximant(result: Any, path: PathLike | None = None) -> "Figure":
+def plot_approximant(result: "Approximant", path: PathLike | None = None) -> "Figure":
     """Draw a result of `sign_approximant` against sgn, and its error against the proved bound."""
     figure = _figure(path, 11)
     left, right = figure.subplots(1, 2)
-    top, error = Fraction(result.range), Fraction(result.error)
+    top, error = result.range, result.error
     decades = _log10(top)
     # The error turns fastest near the two ends, so the samples crowd there.
     exponents = decades * (1 - np.cos(np.linspace(0, np.pi, _SAMPLES))) / 2
-    values = [Fraction(result(min(_power_of_ten(float(e)), top))) for e in exponents]
+    values = [_near(result, min(_power_of_ten(float(e)), top)) for e in exponents]
     inside = [Fraction(i, 64) for i in range(64)]
+    heights = np.array([*(_near(result, x) for x in inside), *values], float)
 
     # The axis is linear up to 1 and logarithmic beyond, whatever the size of the range.
     stretch = 3 / (decades or 1)
     places = np.concatenate([np.array(inside, float), 1 + stretch * exponents])
-    heights = np.array([max(-9, min(9, v)) for v in [*map(result, inside), *values]], float)
     left.plot([-4, 0, 0, 4], [-1, -1, 1, 1], color="0.6", linestyle="--", label="sgn(x)")
     left.plot(np.r_[-places[::-1], places], np.r_[-heights[::-1], heights], label="approximant")
     reach = _number(top)
@@ -81,7 +83,7 @@ def plot_approximant(result: Any, path: PathLike | None = None) -> "Figure":
     right.set_yticks([-1, 0, 1], [f"−{_number(error)}", "0", _number(error)])
     right.set(title="Its error on [1, R]", xlabel="log₁₀ x", ylim=(-1.15, 1.4))
     right.legend(loc="upper right")
-    figure.suptitle(f"{result.family} approximant of degree {result.degree} on [1, {reach}]")
+    figure.suptitle(f"{result.family} family, degree {result.degree}, on [1, {reach}]")
     return _saved(figure, path)
 
 
@@ -145,14 +147,28 @@ def _halfspace_count(function: Function) -> int:
     return min(len(halfspaces), len(function.support)) or 1
 
 
+def _near(result: "Approximant", x: Fraction) -> Fraction:
+    """The value to a thousandth of the error. The exact one can have millions of digits."""
+    from hsproof.approximation.evaluation import at_ratio
+
+    tolerance = to_fmpq(result.error or 1) / 1000
+    for bits in (128 << k for k in range(12)):
+        with ctx.workprec(bits):
+            top, bottom = at_ratio(result.shape, arb(to_fmpq(x)), arb(1))
+            value = top / bottom
+            if value.rad() < tolerance:
+                return to_fraction(value.mid().fmpq())
+    return result(x)
+
+
 def _log10(value: Fraction) -> float:
     return math.log10(value.numerator) - math.log10(value.denominator)
 
 
 def _power_of_ten(exponent: float) -> Fraction:
-    """Nearly 10^exponent, with few enough digits that an exact evaluation stays quick."""
+    """Nearly 10^exponent, which may be past the range of a float."""
     whole, part = divmod(exponent * math.log2(10), 1)
-    return Fraction(round(2 ** (20 + part)) << int(whole), 2**20)
+    return Fraction(round(2 ** (52 + part)) << int(whole), 2**52)
 
 
 def _number(value: Fraction) -> str:

@@ -68,6 +68,7 @@ def test_show_counts_through_structure():
 
 def test_show_gives_up_on_a_hard_file(cli, inputs):
     assert cli("show", inputs / "mod008.opb", "--json").json["models"] is None
+    assert hsproof.function("maj(x1..x100001)").models is None
 
 
 @pytest.mark.parametrize("point", [[1], [1, 2], [0, -1], ["a", "b"], [[[1, 1]]]])

@@ -7,6 +7,7 @@ import brute
 import pytest
 from flint import fmpq
 
+from hsproof.kernel.errors import LimitError
 from hsproof.kernel.simplification import simplified
 from hsproof.kernel.spectrum import Analysis, analysis, noise_polynomial
 from hsproof.kernel.spectrum.branching import Branching
@@ -98,3 +99,14 @@ def test_long_sums_carry_correctly(text):
     program = Branching(function, 10**10)
     expected = Counts(function, [0] * function.n).stability(*inputs)
     assert Distances(program).stability(*inputs) == expected
+
+
+def test_the_search_for_programs_has_one_budget():
+    rng = random.Random(0)
+    parts = [
+        " + ".join(f"{rng.randint(1, 30)}x{40 * j + i}" for i in range(1, 41)) + " > 0"
+        for j in range(20)
+    ]
+    assert Analysis(read_function(parts[0]), limit=2 * 10**8).probability > 0
+    with pytest.raises(LimitError, match="with 40 variables"):
+        Analysis(read_function(" & ".join(parts)), limit=2 * 10**8).require_route()

@@ -244,3 +244,13 @@ def test_the_plotted_noise_curve_is_the_exact_one(text):
     result = spectrum(text)
     rates, curve = plot_spectrum(result).axes[2].lines[0].get_data()
     assert np.allclose(curve[::50], [float(result.noise_sensitivity_at(r)) for r in rates[::50]])
+
+
+@pytest.mark.parametrize("family", ["zolotarev", "newman", "brs", "chebyshev"])
+def test_an_approximants_plotted_error_keeps_within_its_bound(family, tmp_path):
+    from hsproof.reports.plots import plot_approximant
+
+    result = hsproof.sign_approximant(16, "1/10", family)
+    _, errors = plot_approximant(result, tmp_path / "p.svg").axes[1].lines[0].get_data()
+    assert errors[0] == pytest.approx(float((result(1) - 1) / result.error), abs=2e-3)
+    assert np.abs(errors).max() <= 1.002

@@ -49,9 +49,13 @@ class Analysis:
         bare = isinstance(gate, Table) and gate.inputs == (*range(1, function.n + 1),)
         self.function = function if bare and not others else simplified(function)
         self._tables, self._limit = tables, limit
+        # A job that is allowed little work is allowed little memory too.
+        self._memory = min(MAX_ARRAY_BYTES, limit // 16)
         self._output = function.n + len(self.function.gates)
         self._programs: dict[Function, Branching] = {}
+        # The budget that each circuit's program was sought with, and what is left for all.
         self._explored: dict[Function, int] = {}
+        self._allowance = limit // 4
         self._plans: dict[tuple[int, int, bool], dict[int, _Part]] = {}
 
     @cached_property
@@ -181,10 +185,12 @@ class Analysis:
             words, best, chosen = length(size) // 64 + 1, self._limit + 1, None
             if size <= MAX_TABLE_VARIABLES:
                 whole = self._tables(cut(function, top, set())[0])
-                best = min(best, _price(whole, words, pairs))
+                best = min(best, _price(whole, words, pairs, self._memory))
             if size > ALWAYS_TABULATED:
                 for route in self._structured(core, below, min(best // 4, MAX_EXPLORATION)):
-                    cost = _price(route, words, pairs) + sum(costs[kind] for kind in set(below))
+                    cost = _price(route, words, pairs, self._memory) + sum(
+                        costs[kind] for kind in set(below)
+                    )
                     best, chosen = (cost, route) if cost < best else (best, chosen)
                     if best < MAX_EXPLORATION // 100 and chosen is not None:
                         break
@@ -197,7 +203,7 @@ class Analysis:
         if best > self._limit:
             raise LimitError(
                 f"a part of this function with {size:,} variables is past the limit of "
-                f"{self._limit:,} operations or {MAX_ARRAY_BYTES:,} bytes on every route. "
+                f"{self._limit:,} operations or {self._memory:,} bytes on every route. "
                 + _WHAT_FITS
             )
         spend(best, "a spectrum")
@@ -215,19 +221,25 @@ class Analysis:
             yield Product(core.output)
         elif any(kinds) or len(core.gates) > 1 or not isinstance(core.output, Table):
             yield Counts(core, kinds)
-            if core not in self._programs and budget > self._explored.get(core, 0):
-                self._explored[core] = budget
-                with suppress(LimitError):
-                    self._programs[core] = Branching(core, budget)
-            if core in self._programs:
-                yield self._programs[core]
+            if program := self._program(core, min(budget, self._allowance)):
+                yield program
                 if not any(kinds):
-                    yield Distances(self._programs[core])
+                    yield Distances(program)
+
+    def _program(self, core: Function, budget: int) -> Branching | None:
+        if core not in self._programs and budget > self._explored.get(core, 0):
+            self._explored[core] = work = budget
+            with suppress(LimitError):
+                self._programs[core] = Branching(core, budget)
+                work = self._programs[core].work
+            self._allowance -= work
+            spend(work, "a branching program")
+        return self._programs.get(core)
 
 
-def _price(route: Route, words: int, pairs: bool) -> int:
+def _price(route: Route, words: int, pairs: bool, room: int) -> int:
     work, memory = route.cost(words, pairs)
-    return work if memory <= MAX_ARRAY_BYTES else MAX_OPERATIONS + 1
+    return work if memory <= room else MAX_OPERATIONS + 1
 
 
 def level_weights(function: Function) -> list[fmpq]:

@@ -26,7 +26,7 @@ class Branching:
     def __init__(self, function: Function, budget: int) -> None:
         """Build the least program for a fixed order, or raise `LimitError` past the budget."""
         self.unate = _is_unate(function)
-        layers, states = _explore(function, budget)
+        layers, states, self.work = _explore(function, budget)
         # From the end backward, merge the states that have the same successors.
         self.layers: list[Layer] = []
         for wire, false, true in reversed(layers):
@@ -116,8 +116,8 @@ class Branching:
             yield matrix, scale
 
 
-def _explore(function: Function, budget: int) -> tuple[list[Layer], Array]:
-    """The layers in reading order, and the function's value, 0 or 1, at each last state."""
+def _explore(function: Function, budget: int) -> tuple[list[Layer], Array, int]:
+    """The layers in reading order, the value, 0 or 1, at each last state, and the work done."""
     n, output = function.n, function.n + len(function.gates)
     readers: dict[int, list[tuple[int, int]]] = defaultdict(list)
     # A threshold's sum starts at minus its quota. Its unread inputs can add from `least` to `most`.
@@ -162,7 +162,7 @@ def _explore(function: Function, budget: int) -> tuple[list[Layer], Array]:
         layers.append((variable, np.array(moves[:width]), np.array(moves[width:])))
         sums = dict(zip(sums, np.array(list(states), object).T, strict=True))
         width = len(states)
-    return layers, _value(function.output, sums[output])
+    return layers, _value(function.output, sums[output]), work
 
 
 def _is_unate(function: Function) -> bool:

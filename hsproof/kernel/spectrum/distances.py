@@ -23,7 +23,7 @@ _WORD = exact_type(2**62 + 2**10)
 
 class Distances(Branching):
     def __init__(self, program: Branching) -> None:
-        self.layers, self.unate = program.layers, program.unate
+        self.layers, self.unate, self.work = program.layers, program.unate, program.work
 
     def cost(self, words: int, pairs: bool) -> Cost:
         if not pairs:

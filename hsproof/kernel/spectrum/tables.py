@@ -44,7 +44,7 @@ class Tabulated:
         n, gates = self.function.n, self.function.gates
         # Sixty-four points share a word, except where a gate adds up other gates point by point.
         wires = sum(len(g.inputs) * (1 if _is_packed(g, n) else 64) for g in gates)
-        return (wires + 64 * n * pairs << n) // 64, 3 << n if pairs else 1 << n >> 1
+        return (wires + 64 * n * pairs << n) // 64, 3 << n if pairs else 1 << n >> 2
 
     def packed(self) -> Array:
         """The truth table, eight entries to a byte."""
