@@ -35,6 +35,8 @@ class _Face(NamedTuple):
 
 def raise_lower_bound(bounds: RunningBounds, most_variables: int = _SIZES[-1]) -> None:
     """Report the best lower bound that faces of up to so many variables give."""
+    if bounds.settled:
+        return
     function, generator = simplified(bounds.function), np.random.default_rng(0)
     support = np.array(function.support)
     bounds.deadline.stage = f"between {bounds.lower} and {bounds.upper}, trying faces of the cube"

@@ -76,8 +76,8 @@ class DegreeResult(Result):
     def headline(self) -> str:
         name = "threshold degree" if self.error is None else "approximate degree"
         if self.degree is None:
-            return f"Undecided: the {name} is at least {self.lower} and at most {self.upper}"
-        return f"Proved: the {name} is exactly {self.degree}"
+            return f"undecided: the {name} is at least {self.lower} and at most {self.upper}"
+        return f"proved: the {name} is exactly {self.degree}"
 
     def details(self) -> list[tuple[str, str]]:
         rows = [("function", named(self._bounds.function))]

@@ -3,11 +3,11 @@ import random
 from collections import Counter
 from fractions import Fraction
 
+import brute
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-import brute
 import hsproof
 from hsproof import approximate_degree, threshold_degree
 from hsproof.degree import methods

@@ -2,11 +2,11 @@
 
 import time
 
+import brute
 import numpy as np
 import pytest
 from flint import fmpq, fmpz
 
-import brute
 from hsproof.kernel.checker import certify
 from hsproof.kernel.degree import (
     Bounds,
