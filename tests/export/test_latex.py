@@ -1,13 +1,14 @@
 import re
 import shutil
 import subprocess
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import hsproof
-from hsproof.reports.latex.notation import escaped
+from hsproof.reports.latex.notation import escaped, number
 
 CERTIFICATES = sorted((Path(__file__).parents[2] / "certificates").rglob("*.json"))
 
@@ -39,6 +40,28 @@ def test_unused_variables_keep_their_numbers():
     )
 
 
+def test_a_composition_stays_unexpanded():
+    text = latex(hsproof.ptf("maj(x1..x101) & maj(x102..x202)", method="rational"))
+    assert r"S_{1}(t) = \frac{A(t) - A(-t)}{A(t) + A(-t)}" in text
+    assert r"2 \bigl(x_{102} + \cdots + x_{202}\bigr) + 1" in text
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("1 - (2 - 3/2) < 2^(1 + 1)", r"1 - \bigl(2 - \frac{3}{2}\bigr) < {2}^{1 + 1}"),
+        ("(-2)^2 * (1 + pi) > 1", r"{\bigl(-2\bigr)}^{2} \cdot \bigl(1 + \pi\bigr) > 1"),
+        ("sqrt(2) < 1.41", r"It is false that"),
+    ],
+)
+def test_inequalities_keep_their_brackets(claim, expected):
+    assert expected in latex(hsproof.prove(claim))
+
+
+def test_long_fractions_are_rounded():
+    assert number(-Fraction(1, 3 * 10**50)) == r"-({\approx}3.333333333 \cdot 10^{-51})"
+
+
 def test_text_stays_text():
     assert escaped(r"\a{%}$ <= é") == r"\textbackslash{}a\{\%\}\$ $\le$ ?"
 
@@ -50,7 +73,12 @@ def test_everything_compiles_and_fits_the_page(tmp_path, routes, preamble):
     small = [
         path for path in CERTIFICATES if path.stat().st_size < 20_000 and "paper" not in path.parts
     ]
-    fragments = [hsproof.export(each, "latex") for each in [*routes, random_table, *small]]
+    others = [
+        hsproof.sign_approximant(range=1024, error="1/100"),
+        hsproof.prove("stab(r) >= stab(r, maj(x1..x3))", "r in (0, 1)", function="x1 & x2"),
+        hsproof.minimize("W(0) + W(1)", over="halfspaces:3"),
+    ]
+    fragments = [hsproof.export(each, "latex") for each in [*routes, random_table, *others, *small]]
     assert max(map(len, fragments)) < 30_000
     (tmp_path / "paper.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{amsmath}}{preamble}\begin{{document}}"

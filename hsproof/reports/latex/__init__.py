@@ -6,7 +6,7 @@ from hashlib import sha256
 from hsproof.kernel.checker import Theorem
 from hsproof.kernel.degree.goals import Degree, DegreeBounds
 from hsproof.reports.latex import degrees, statements
-from hsproof.reports.latex.notation import LONG_NUMBER, OMISSION
+from hsproof.reports.latex.notation import LONG_NUMBER, OMISSION, ROUNDED
 
 _PREAMBLE = r"""\ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi
 \ifdefined\proof\else\newenvironment{proof}{\par\noindent\emph{Proof.} }{\par}\fi"""
@@ -18,7 +18,7 @@ def latex_fragment(theorem: Theorem) -> str:
         statement, argument = degrees.statement(claim), degrees.argument(theorem) + "\n\n"
     else:
         statement, argument = statements.statement(theorem), ""
-    is_abridged = any(mark in statement + argument for mark in (OMISSION, LONG_NUMBER))
+    is_abridged = any(mark in statement + argument for mark in (OMISSION, LONG_NUMBER, ROUNDED))
     whole = sha256(theorem.certificate).hexdigest()
     digest = r"\allowbreak ".join(textwrap.wrap(whole, 8))
     source = (

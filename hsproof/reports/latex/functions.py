@@ -36,17 +36,21 @@ _CONVENTIONS = {
 
 
 def introduction(function: Function) -> str:
-    """The sentence that defines f, and the conventions that it needs."""
-    formulas = equations(function, "f")
+    """The sentence that defines f."""
+    cube = rf"\{{-1,1\}}^{{{function.n}}}"
+    text = explained(equations(function, "f"))
+    if function.is_partial:
+        free = r"Where that digit is $\ast$, $f$ has no value."
+        return f"Let $f$ be the partial function on ${cube}$ given by\n{text} {free}"
+    return f"Let $f \\colon {cube} \\to \\{{-1,1\\}}$ be given by\n{text}"
+
+
+def explained(formulas: list[str]) -> str:
+    """Equations of functions, and the conventions that they need."""
     text = "".join(formulas)
     notes = ["$1$ is true", *(note for name, note in _CONVENTIONS.items() if name in text)]
-    cube = rf"\{{-1,1\}}^{{{function.n}}}"
-    subject = rf"$f \colon {cube} \to \{{-1,1\}}$ be given by"
-    if function.is_partial:
-        subject = f"$f$ be the partial function on ${cube}$ given by"
-        notes.append(r"$f$ has no value where that digit is $\ast$")
     joined = notes[0] if len(notes) == 1 else f"{', '.join(notes[:-1])}, and {notes[-1]}"
-    return f"Let {subject}\n{displayed(*formulas)}\nwhere {joined}."
+    return f"{displayed(*formulas)}\nwhere {joined}."
 
 
 def equations(function: Function, name: str) -> list[str]:
@@ -120,8 +124,10 @@ class GateWriter:
             weight, what = part
             if isinstance(what, str):
                 return term(weight, f"({what})" if what.startswith(("\\lnot", "-", "1")) else what)
-            ends = rf"(x_{{{what[0]}}} + \cdots + x_{{{what[-1]}}})"
-            return term(weight, ends if len(what) > 1 else f"x_{{{what[0]}}}")
+            if len(what) == 1:
+                return term(weight, f"x_{{{what[0]}}}")
+            run = rf"x_{{{what[0]}}} + \cdots + x_{{{what[-1]}}}"
+            return run if weight == 1 else term(weight, f"({run})")
 
         return total(shown(list(self._parts(wires, weights)), write))
 

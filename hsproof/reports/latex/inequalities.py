@@ -6,8 +6,7 @@ from hsproof.kernel.claims.ranges import Range
 from hsproof.kernel.claims.statements import Extremum, Inequality, Refutation, Setting
 from hsproof.kernel.claims.terms import HALF, Term
 from hsproof.kernel.claims.text import text
-from hsproof.kernel.function import Function
-from hsproof.reports.latex.functions import equations
+from hsproof.reports.latex.functions import equations, explained
 from hsproof.reports.latex.notation import MAX_DIGITS, displayed, listed, number, shown
 
 _OR, _AND, _SUM, _PRODUCT, _ATOM = range(5)
@@ -135,14 +134,11 @@ def _range(each: Range) -> str:
 def _point(claim: Refutation | Extremum) -> str:
     point = claim.parts()[0] if isinstance(claim, Extremum) else claim
     lines = [f"{formula(name)} = {formula(value)}" for name, value in point.values.items()]
-    lines += _defined("f", point.member)
+    if point.member is not None:
+        return f"\n{explained([*lines, *equations(point.member, 'f')])}"
     return f"\n{displayed(*lines)}" if lines else ""
 
 
 def _others(claim: Setting) -> str:
-    lines = [line for j, f in enumerate(claim.others, 1) for line in _defined(f"f_{{{j}}}", f)]
-    return f"\nHere\n{displayed(*lines)}" if lines else ""
-
-
-def _defined(name: str, function: Function | None) -> list[str]:
-    return [] if function is None else equations(function, name)
+    lines = [line for j, f in enumerate(claim.others, 1) for line in equations(f, f"f_{{{j}}}")]
+    return f"\nHere\n{explained(lines)}" if lines else ""

@@ -6,15 +6,16 @@ from typing import TypeVar
 
 from flint import fmpq, fmpz
 
-from hsproof.support.numbers import Exact, abridged
+from hsproof.support.numbers import Exact, abridged, decimal_text
 
 Item = TypeVar("Item")
 
 MAX_DIGITS = 40
 MAX_ITEMS = 64
-# Every abridgement holds this, so that the fragment can own up to them.
+# Every abridgement holds one of these, so that the fragment can own up to them.
 OMISSION = r"\text{ more"
 LONG_NUMBER = r"\text{ digits"
+ROUNDED = r"{\approx}"
 
 _NAMED = {
     "\\": r"\textbackslash{}",
@@ -46,11 +47,27 @@ def escaped(text: str) -> str:
 
 
 def number(value: Exact) -> str:
-    top, bottom = fmpz(value.numerator), fmpz(value.denominator)
-    size = (
-        _digits(abs(top)) if bottom == 1 else rf"\frac{{{_digits(abs(top))}}}{{{_digits(bottom)}}}"
-    )
-    return f"-{size}" if top < 0 else size
+    """Exactly if it is short. A long integer keeps its ends, and a long fraction is rounded."""
+    top, bottom = abs(fmpz(value.numerator)), fmpz(value.denominator)
+    if bottom == 1:
+        size = _digits(top)
+    elif max(top, bottom) < 10**MAX_DIGITS:
+        size = rf"\frac{{{top}}}{{{bottom}}}"
+    else:
+        size = f"({ROUNDED}{_decimal(fmpq(top, bottom))})"
+    return f"-{size}" if value < 0 else size
+
+
+def equals(value: Exact) -> str:
+    """The right side of an equation, with a decimal where the fraction is hard to read."""
+    exact = number(value)
+    rounded = rf"\approx {_decimal(value)}"
+    return rounded if ROUNDED in exact else f"= {exact} {rounded * (value.denominator > 1000)}"
+
+
+def _decimal(value: Exact) -> str:
+    digits, _, exponent = decimal_text(value).partition("e")
+    return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
 
 
 def _digits(value: fmpz) -> str:

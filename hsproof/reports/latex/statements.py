@@ -18,6 +18,7 @@ from hsproof.reports.latex.functions import GateWriter, introduction
 from hsproof.reports.latex.notation import (
     constant_term,
     displayed,
+    equals,
     escaped,
     monomial,
     number,
@@ -55,18 +56,21 @@ def _spectrum(claim: SpectrumFacts, step: object) -> str:
     facts = []
     if claim.levels:
         levels = [pair for pair in enumerate(claim.levels) if pair[1]]
-        weights = shown(levels, lambda pair: f"W^{{{pair[0]}}} = {number(pair[1])}")
+        weights = shown(levels, lambda pair: f"W^{{{pair[0]}}} {equals(pair[1])}")
         facts.append(
             r"the weights $W^k = \sum_{|S| = k} \hat f(S)^2$ are zero except for"
             f"\n{displayed(spaced(weights))}"
         )
     if claim.tail:
-        tail = rf"\sum_{{|S| \ge {claim.tail.level}}} \hat f(S)^2 = {number(claim.tail.weight)}"
+        tail = rf"\sum_{{|S| \ge {claim.tail.level}}} \hat f(S)^2 {equals(claim.tail.weight)}"
         facts.append(f"the Fourier coefficients satisfy\n{displayed(tail + '.')}")
     if claim.noise:
+        noise = (
+            rf"\mathrm{{NS}}_{{{number(claim.noise.rate)}}}[f] {equals(claim.noise.sensitivity)}."
+        )
         facts.append(
             f"flipping each bit of a uniform input with probability ${number(claim.noise.rate)}$ "
-            f"changes $f$ with probability\n{displayed(number(claim.noise.sensitivity) + '.')}"
+            f"changes $f$ with probability\n{displayed(noise)}"
         )
     return "\nAlso, ".join(facts)
 
