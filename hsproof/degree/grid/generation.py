@@ -30,6 +30,7 @@ MAX_SCANNED_POINTS = 2**30
 _MAX_ORBIT_POINTS = 50_000
 _ALL_POINTS = 300
 _KEPT_PER_COLUMN = 6
+_ALWAYS_KEPT = 2000
 _PRICED_TERMS = 100_000
 
 
@@ -104,7 +105,7 @@ class Generation:
             if isinstance(survey, tuple):
                 return step_of(self.symmetry, polynomial, unit, survey)
             fresh = survey
-            if len(points) > _KEPT_PER_COLUMN * wanted and self._error is None:
+            if len(points) > max(_KEPT_PER_COLUMN * wanted, _ALWAYS_KEPT) and self._error is None:
                 kept = self._tightest(points, values, found.weights, dropped, 4 * wanted)
                 points, signs, values = points[kept], signs[kept], values[kept]
 
@@ -133,14 +134,10 @@ class Generation:
         scaled, aims = values.astype(kind) * bottom, signs.astype(kind) * bottom
         room = (signs == 0).astype(kind) * bottom + top
         rows = np.block([[scaled, (room - aims)[:, None]], [-scaled, (room + aims)[:, None]]])
-        # Only where the least error is exactly the one asked for are strict rows not enough.
-        for solver in (separate, satisfy) if top else (satisfy,):
-            found = solver(rows, self._deadline)
-            if found.multipliers is None:
-                return found
-            above, below = np.split(found.multipliers.astype(object), 2)
-            if advantage(above - below, signs, self._error) > 0:
-                break
+        found = satisfy(rows, self._deadline)
+        if found.multipliers is None:
+            return found
+        above, below = np.split(found.multipliers.astype(object), 2)
         return Separation(multipliers=above - below)
 
     def _survey(self, polynomial: Polynomial, unit: int, wanted: int) -> tuple[Cut, ...] | Array:
