@@ -68,10 +68,11 @@ def upper_text(proof: Rule, polynomial: Polynomial | None, degree: int) -> str:
 def lower_text(proof: Rule, n: int, degree: int) -> str:
     variables: Sequence[int] = range(1, n + 1)
     true: Sequence[int] = ()
-    if isinstance(proof, Restriction):
-        proof, variables, true = proof.proof, proof.keep, proof.true
+    while isinstance(proof, Restriction):
+        true = [*true, *_renamed(proof.true, variables)]
+        proof, variables = proof.proof, _renamed(proof.keep, variables)
     if isinstance(proof, SignChanges):
-        block = [variables[abs(v) - 1] * (1 if v > 0 else -1) for v in proof.block]
+        block = _renamed(proof.block, variables)
         return f"the sign changes {_times(degree)} as {_literals(block)} turn true one by one"
     if not isinstance(proof, Dual | GridDual):
         return "by a reduction, which the certificate describes"
@@ -79,7 +80,8 @@ def lower_text(proof: Rule, n: int, degree: int) -> str:
     shown, legend = used[:_SHOWN_POINTS], []
     if isinstance(proof, GridDual):
         places = [f"k = ({', '.join(map(str, proof.points[place]))})" for place in shown]
-        legend = _legend(proof.blocks)
+        legend = _legend([_renamed(block, variables) for block in proof.blocks])
+        legend += ["the other variables are fixed"] if len(variables) < n else []
     else:
         indices = proof.listed(len(variables))[shown].tolist()
         places = [_point(index, variables, true, n) for index in indices]
@@ -93,6 +95,10 @@ def lower_text(proof: Rule, n: int, degree: int) -> str:
             *legend,
         ]
     )
+
+
+def _renamed(block: Sequence[int], variables: Sequence[int]) -> list[int]:
+    return [variables[abs(v) - 1] * (1 if v > 0 else -1) for v in block]
 
 
 def _point(index: int, variables: Sequence[int], true: Iterable[int], n: int) -> str:

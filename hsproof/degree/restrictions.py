@@ -4,12 +4,14 @@ A local search moves a small face along the boundary of the function, toward fac
 Fourier weight above the bound in hand, and solves each size of face exactly.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from hsproof.degree.boundary import boundary_edge
-from hsproof.degree.bounds import RunningBounds
+from hsproof.degree.bounds import Report, RunningBounds
 from hsproof.degree.methods import decide
 from hsproof.degree.question import Question
 from hsproof.degree.transforms import correlations_of, count_up_to, mask_levels
@@ -19,9 +21,13 @@ from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Array
 from hsproof.kernel.simplification import on_variables, restrict, simplified
+from hsproof.kernel.symmetry.blocks import structural_blocks
 
 _SIZES = (1, 6, 9, 12, 14, 16, 18, 20)
 _WIRE_VISITS = 30_000
+_MAX_BLOCKS = 8
+_MAX_GRID = 200_000
+_MAX_GRID_WIDTH = 500
 
 
 class _Face(NamedTuple):
@@ -38,11 +44,23 @@ def raise_lower_bound(bounds: RunningBounds, most_variables: int = _SIZES[-1]) -
     if bounds.settled:
         return
     function, generator = simplified(bounds.function), np.random.default_rng(0)
-    support = np.array(function.support)
     bounds.deadline.stage = f"between {bounds.lower} and {bounds.upper}, trying faces of the cube"
     edge = boundary_edge(function, generator, bounds.deadline)
     if edge is None:
         return
+    _on_small_faces(function, edge, most_variables, generator, bounds)
+    if most_variables >= _SIZES[-1] and not bounds.settled:
+        _on_few_blocks(function, edge, bounds)
+
+
+def _on_small_faces(
+    function: Function,
+    edge: tuple[Array, int],
+    most_variables: int,
+    generator: np.random.Generator,
+    bounds: RunningBounds,
+) -> None:
+    support = np.array(function.support)
     face = _measured(function, (edge[1],), edge[0], bounds.lower)
     wires = function.n // 20 + sum(len(gate.inputs) + 5 for gate in function.gates)
     for size in _SIZES:
@@ -59,9 +77,44 @@ def raise_lower_bound(bounds: RunningBounds, most_variables: int = _SIZES[-1]) -
             return
 
 
+def _on_few_blocks(function: Function, edge: tuple[Array, int], bounds: RunningBounds) -> None:
+    """Faces that keep whole blocks of like variables are large, but their grids are small."""
+    from hsproof.degree import grid
+
+    keep: list[int] = []
+    points = 1
+    for block in sorted(structural_blocks(function), key=len, reverse=True)[:_MAX_BLOCKS]:
+        if len(block) > 2 and points * (len(block) + 1) <= _MAX_GRID:
+            keep += map(abs, block)
+            points *= len(block) + 1
+    if not 0 < len(keep) < len(function.support):
+        return
+    for value in (False, True):
+        point = edge[0].copy()
+        point[edge[1] - 1] = value
+        true = _true_outside(point, keep)
+        smaller = on_variables(restrict(function, dict.fromkeys(true, True)), keep)
+        if not bounds.settled and (symmetry := grid.find_symmetry(smaller, bounds.deadline)):
+            inner = RunningBounds(smaller, bounds.error, bounds.deadline)
+            inner.listener = partial(_lift, bounds, tuple(keep), true)
+            grid.solve(symmetry, inner, _MAX_GRID_WIDTH)
+
+
+def _lift(
+    bounds: RunningBounds, keep: tuple[int, ...], true: tuple[int, ...], report: Report
+) -> None:
+    is_upper, degree, proof = report
+    if not is_upper:
+        bounds.at_least(degree, Restriction(keep, true, proof))
+
+
+def _true_outside(point: Array, keep: Sequence[int]) -> tuple[int, ...]:
+    return tuple(np.setdiff1d(np.flatnonzero(point) + 1, keep).tolist())
+
+
 def _climb(face: _Face, bounds: RunningBounds) -> bool:
     """Raise the bound to the face's degree, and say whether a larger face is within reach."""
-    true = tuple(v for v in (np.flatnonzero(face.point) + 1).tolist() if v not in face.keep)
+    true = _true_outside(face.point, face.keep)
     size = len(face.keep)
     while bounds.lower < min(size, bounds.upper):
         question = Question(face.table, bounds.lower, bounds.error)
@@ -85,7 +138,7 @@ def _neighbour(
 
 
 def _measured(function: Function, keep: tuple[int, ...], point: Array, level: int) -> _Face:
-    true = {v: True for v in (np.flatnonzero(point) + 1).tolist() if v not in keep}
+    true = dict.fromkeys(_true_outside(point, keep), True)
     smaller = on_variables(restrict(function, true), keep)
     table = truth_table(smaller)
     spectrum = correlations_of(table.astype(np.float32)) / len(table)

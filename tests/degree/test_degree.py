@@ -230,3 +230,21 @@ def test_dense_witnesses_on_many_variables_pass_through_a_file(tmp_path, monkeyp
 def test_faces_bound_a_function_that_is_too_large_to_tabulate():
     result = threshold_degree(halfspaces(80, 0, 10**6), timeout=20)
     assert 2 <= result.lower <= result.upper and result.exit_status == 3
+
+
+@pytest.mark.parametrize("text", ["tribes(9, 60)", "minsky_papert(60, 9)"])
+def test_a_few_whole_blocks_bound_a_function_of_many_blocks(text):
+    assert threshold_degree(text).lower >= 4
+
+
+def test_an_integer_program_finds_the_true_point_that_sampling_misses():
+    rng = random.Random(0)
+    clauses = [f"x{i}" if rng.random() < 0.5 else f"~x{i}" for i in range(5, 100)]
+    text = f"and({', '.join(clauses)}, x1 | x2, x3 | x4)"
+    assert threshold_degree(text).degree == 2
+
+
+def test_a_large_halfspace_takes_its_own_weights():
+    result = threshold_degree(" + ".join(f"{3**i}*x{i}" for i in range(1, 81)) + " >= 5")
+    assert result.degree == result.polynomial.degree == 1
+    assert result.polynomial([-1] * 79 + [1]) > 0 > result.polynomial([1] * 79 + [-1])
