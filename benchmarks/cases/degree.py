@@ -6,12 +6,12 @@ counts as having finished, so the speed-up shown is then a lower bound.
 """
 
 import random
-import re
 import shutil
 import subprocess
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -28,8 +28,8 @@ from hsproof.readers import read_function
 PEER_SECONDS = 60
 # About what QSopt_ex takes on a random table of 11 variables.
 LARGE_SECONDS = 30
-QSOPT = ["esolver", "-L"], r"Time for SOLVER: ([\d.]+)"
-SOPLEX = ["soplex", "--readmode=1", "--solvemode=2", "-f0", "-o0"], r"Solving time.*: ([\d.]+)"
+QSOPT = ["esolver", "-L"]
+SOPLEX = ["soplex", "--readmode=1", "--solvemode=2", "-f0", "-o0"]
 
 
 def random_table(n: int, setting: Setting, share: float = 0.5) -> str:
@@ -56,32 +56,33 @@ def programs(source: str) -> list[np.ndarray]:
     return [((points & each) == each) * table[:, None] for each in masks]
 
 
-def write_program(rows: np.ndarray, path: Path) -> None:
+def write_program(rows: np.ndarray, least: int, path: Path) -> None:
     lines = ["Minimize", " obj: 0 c0", "Subject To"]
     for number, row in enumerate(rows):
         terms = [f"{'+' if row[j] > 0 else '-'} c{j}" for j in np.flatnonzero(row)]
         lines.append(f" r{number}:")
         lines += ["  " + " ".join(terms[at : at + 20]) for at in range(0, len(terms), 20)]
-        lines.append("  >= 1")
+        lines.append(f"  >= {least}")
     lines += ["Bounds", *(f" c{j} free" for j in range(rows.shape[1])), "End", ""]
     path.write_text("\n".join(lines))
 
 
-def exact_solver(solver: tuple[list[str], str], source: str, scratch: Path) -> float:
-    command, pattern = solver
+def exact_solver(command: list[str], source: str, scratch: Path) -> float:
+    """The time of a run, less that of one which reads the same rows and has nothing to solve.
+
+    Debian's QSopt_ex reports a solving time of 0 for every program, so the clock is outside.
+    """
     if shutil.which(command[0]) is None:
         raise PeerMissing
-    total, path = 0.0, scratch / "program.lp"
-    for rows in programs(source):
-        write_program(rows, path)
-        try:
-            done = subprocess.run(
-                [*command, str(path)], capture_output=True, text=True, timeout=PEER_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            return total + PEER_SECONDS
-        total += float(re.findall(pattern, done.stdout + done.stderr)[-1])
-    return total
+
+    def run(rows: np.ndarray, least: int) -> float:
+        write_program(rows, least, path := scratch / "program.lp")
+        start = time.perf_counter()
+        with suppress(subprocess.TimeoutExpired):
+            subprocess.run([*command, path], capture_output=True, timeout=PEER_SECONDS, check=True)
+        return time.perf_counter() - start
+
+    return sum(max(run(rows, 1) - run(rows, -1), 0) for rows in programs(source))
 
 
 def highs(source: str) -> float:

@@ -128,7 +128,8 @@ def _read_spectrum(cube: Cube, bounds: RunningBounds) -> int:
     least, most = np.flatnonzero(weights)[[0, -1]].tolist()
     if least > bounds.lower:
         cube.report(bounds, least - 1, _own_witness(table))
-    if most < bounds.upper or most == least:
+    # The expansion is as good as the count of variables, and better to read when it is short.
+    if most < bounds.upper or most == least or (bounds.error is not None and n <= 6):
         masks = np.flatnonzero(spectrum)
         exact = primitive(np.append(spectrum[masks].astype(np.int64), len(table)))
         over = None if bounds.error is None else fmpz(int(exact[-1]))

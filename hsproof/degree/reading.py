@@ -17,6 +17,7 @@ from hsproof.kernel.symmetry.rules import GridDual, GridPolynomial, SignChanges
 from hsproof.support.numbers import short_text
 
 _SHOWN_POINTS = 8
+_SHOWN_BITS = 100
 
 
 def listed_polynomial(proof: Rule, function: Function, degree: int) -> Polynomial | None:
@@ -102,10 +103,10 @@ def _renamed(block: Sequence[int], variables: Sequence[int]) -> list[int]:
 
 
 def _point(index: int, variables: Sequence[int], true: Iterable[int], n: int) -> str:
-    digits = ["0"] * n
-    for variable in (*true, *(v for bit, v in enumerate(variables) if index >> bit & 1)):
-        digits[variable - 1] = "1"
-    return f"b1..b{n} = {''.join(digits)}"
+    chosen = {*true, *(v for bit, v in enumerate(variables) if index >> bit & 1)}
+    if n > _SHOWN_BITS:
+        return f"true: {_literals(sorted(chosen)) or 'none'}"
+    return f"b1..b{n} = " + "".join("01"[v in chosen] for v in range(1, n + 1))
 
 
 def _legend(blocks: Sequence[Sequence[int]]) -> list[str]:

@@ -8,14 +8,16 @@ from hsproof.degree.rows import StoredRows
 from hsproof.kernel.degree.witnesses import Explicit
 from hsproof.kernel.integers import Array
 
-_MAX_WORK = 10**7
+_MAX_ENTRIES = 2**17
+_MAX_TERMS = 80
 _STEPS = 25
 
 
 def shortened(question: Question, polynomial: Explicit) -> Explicit:
     """A sign-representing polynomial with a smaller sum of coefficients, if that comes cheap."""
     total = _total(polynomial.coefficients.array)
-    if len(question.table) * question.width**2 > _MAX_WORK or total <= question.width:
+    width = question.width
+    if width > _MAX_TERMS or len(question.table) * width > _MAX_ENTRIES or total <= width:
         return polynomial
     rows = StoredRows.of(question.matrix(question.rows_at(np.arange(len(question.table)))))
     estimate = _least_sum(rows.floats)
