@@ -107,7 +107,7 @@ def theorem_29_30(
     offset = layer.side * (half - len(parts))
     if layer.wire is None:
         return parts[0].through(moebius(X + offset, X**0, sides(parts[0].enclosure)))
-    weights = tuple(fmpq(layer.side * sign) for sign in layer.signs)
+    weights = tuple(fmpq(1 if weight > 0 else -1) for weight in layer.top.weights)
     return Part(function, Junction(weights, offset, wire=layer.wire), parts)
 
 

@@ -28,7 +28,8 @@ class Layer(NamedTuple):
     @property
     def signs(self) -> list[int]:
         """The sign with which each halfspace enters that AND."""
-        return [self.side if weight > 0 else -self.side for weight in self.top.weights]
+        side = self.side
+        return [side if weight > 0 else -side for weight in self.top.weights]
 
     @property
     def intersected(self) -> list[Threshold]:
