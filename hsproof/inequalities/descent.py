@@ -8,6 +8,7 @@ import numpy as np
 from flint import fmpq
 
 from hsproof.inequalities.points import Point, is_bounded, simplest, value_at
+from hsproof.inequalities.tactics import operators
 from hsproof.kernel.claims.enclosure import SIGNS, truth
 from hsproof.kernel.claims.intervals import Interval
 from hsproof.kernel.claims.language import Subject, meaning, negated
@@ -49,13 +50,14 @@ class Landscape:
             return None
         return value if value is not None and is_bounded(value) else None
 
-    def descend(self, point: Point) -> Point:
+    def descend(self, point: Point, tolerance: fmpq) -> Point:
         """Move one variable at a time, by steps that grow while they help and shrink otherwise."""
         best = self.height(point)
         if best is None:
             return point
         free = [each for each in self.ranges if isinstance(point[each.variable], fmpq)]
         steps = {each.variable: fmpq(1, 1 if each.integer else 4) for each in free}
+        longest = 16 if operators(self.term) & {"sum", "binomial"} else 2**64
         for _ in range(_MOVES):
             for each in free:
                 name, x, step = each.variable, point[each.variable], steps[each.variable]
@@ -68,13 +70,14 @@ class Landscape:
                     height = self.height(point | {name: value})
                     if height is not None and height.high < best.low:
                         point, best = point | {name: value}, height
-                        steps[name] = step * 2 if step < 2**10 or not each.integer else step
+                        steps[name] = step * 2 if step < longest else step
                         break
+        worst = best.high + abs(best.high) * tolerance / 1000
         for name in (each.variable for each in free if not each.integer):
-            for radius in (fmpq(1, 2**12), fmpq(1, 2**20)):
+            for radius in (fmpq(1, 2**bits) for bits in (12, 18, 24, 30)):
                 simple = point | {name: simplest(point[name] - radius, point[name] + radius)}
-                if (height := self.height(simple)) is not None and height.low <= best.high:
-                    point, best = simple, height
+                if (height := self.height(simple)) is not None and height.low <= worst:
+                    point = simple
                     break
         return point
 

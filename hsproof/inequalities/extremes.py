@@ -206,7 +206,7 @@ class _Chase:
 
     def _descended(self, point: Point, member: Function | None) -> _Best:
         landscape = self._landscape(member)
-        point = landscape.descend(point)
+        point = landscape.descend(point, self.tolerance)
         value = value_at(landscape.term, point)
         if value is None:
             raise self.problem.undefined(Failure("undefined", point, member=member))

@@ -17,6 +17,7 @@ from hsproof.kernel.claims.terms import names
 from hsproof.kernel.steps import Proof
 
 _FEW = 32
+_ENUMERATED = 512
 _RELAXED_GOALS = 600
 # How far out an infinite range is tried value by value, in the hope of a counterexample.
 _FARTHEST_TRIED = 500
@@ -42,12 +43,12 @@ def settle(goal: Holds, clock: Clock, fuel: int = MAX_GOALS) -> Proof:
         raise stuck(goal, "the time ran out")
     count = x.high - x.low + 1 if is_bounded(x) else INFINITY
     hint = None
-    if count > _FEW and not operators(goal.formula) & {"sum", "entry"}:
+    if count > _ENUMERATED and not operators(goal.formula) & {"sum", "entry"}:
         try:
             return _relaxed(goal, clock, min(fuel, _RELAXED_GOALS), keep=True)
         except Failure as failure:
             hint = failure.values.get(name) if failure.kind != "stuck" else None
-    if count <= (MAX_CASES if hint is None else 8 * _FEW):
+    if count <= (MAX_CASES if hint is None else _ENUMERATED):
         return each_value(goal, name, lambda case: settle(case, clock, fuel))
     step = Split(variable=name, at=_cut(goal, name, hint))
     halves = list(step.subgoals(goal))

@@ -1,7 +1,7 @@
 """Choosing points in a box: where to cut it, and where to try a formula."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import chain, islice, product
 from random import Random
 
 from flint import fmpq
@@ -45,7 +45,7 @@ def middle(x: Interval) -> fmpq:
     if x.high is INFINITY:
         return ONE if x.low < 1 else fmpq(x.low.ceil() * max(2, x.low.ceil() // 4))
     if x.low == 0 and x.high <= fmpq(1, 256):
-        return fmpq(1, (1 / x.high).ceil() ** 2)
+        return fmpq(1, 100) ** len(str((1 / x.high).ceil() - 1))
     if x.high > 256 * max(x.low, ONE if x.low == 0 else ZERO):
         return fmpq(2) ** ((_magnitude(x.low or ONE) + _magnitude(x.high)) // 2)
     margin = (x.high - x.low) / 4
@@ -105,7 +105,7 @@ def value_at(term: Term, point: Point) -> Interval | None:
 
 def sign_in(term: Term, box: Box) -> int:
     """The term's sign at some inner point where it has one, and otherwise 0."""
-    for point in (centre(box), *scattered(box, 2)):
+    for point in chain([centre(box)], scattered(box, 2)):
         value = value_at(term, point)
         if value is not None and value.signs in ({1}, {-1}):
             return max(value.signs)

@@ -137,7 +137,7 @@ def _exact(value: Term) -> Fraction | str:
 
 
 def _shown(value: Term) -> str:
-    return str(value) if isinstance(value, fmpq) else text(value)
+    return str(value) if isinstance(value, fmpq) and value.q < 10**6 else text(value)
 
 
 def _value_text(term: Term, point: Point) -> str:

@@ -4,7 +4,7 @@
 `attempt` works on goals that would merely suffice, on a small allowance, and gives up quietly.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -31,10 +31,13 @@ from hsproof.kernel.claims.ranges import Holds, Step
 from hsproof.kernel.claims.rules import (
     MAX_PRECISION,
     Both,
+    Cases,
     Change,
     Defined,
     Either,
     Evaluate,
+    MeanValue,
+    Monotone,
     Split,
 )
 from hsproof.kernel.claims.terms import Formula, Term, names, substitute, subterms
@@ -42,10 +45,11 @@ from hsproof.kernel.errors import LimitError, Rejected
 from hsproof.kernel.steps import Proof
 
 MAX_GOALS = 40_000
-MAX_CUTS = 100
+MAX_CUTS = 120
 _END_BITS = 1500
-# Depths of algebra, each with the number of goals it may try.
-_ALLOWANCES = ((3, 40), (10, 120))
+_UNCONDITIONAL_GOALS = 1500
+# Depths, each with the number of goals it may try. A cut uses up 1 of depth, and algebra 4.
+_ALLOWANCES = ((20, 60), (48, 150))
 _ALGEBRA_AT = {0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32}
 
 
@@ -77,7 +81,7 @@ class Search:
     """One search over real ranges, which may try `fuel` goals."""
 
     def __init__(self, clock: Clock, fuel: int = MAX_GOALS) -> None:
-        self.clock, self.fuel, self._allowance = clock, fuel, 0
+        self.clock, self.fuel, self._allowance, self._cut_short = clock, fuel, 0.0, False
 
     def settle(self, goal: Holds, path: _Path = _Path()) -> Proof:
         """A proof, None if the goal is evident, or a `Failure`."""
@@ -93,17 +97,31 @@ class Search:
             raise stuck(goal, "the time ran out" if self.fuel >= 0 else "it needs too many boxes")
         if not box:
             return self._constant(goal.formula, centre(goal.box))
-        tight = self._probe(goal, box, thorough=not path.cuts)
         top, *parts = goal.formula
+        columns = {name: x for name, x in box.items() if _is_column(name)}
+        if columns and top in (">", ">=") and _is_defined(goal):
+            with suppress(Miss):
+                return self._to_a_face(goal, box, columns, path)
+        tight = self._probe(goal, box, thorough=False)
         if top == "and":
             return self._all(Both(), goal, path)
         if top == "or":
             open_parts = [i for i, part in enumerate(parts) if truth(part, box) is not False]
             if len(open_parts) == 1:
                 return self._all(Either(part=open_parts[0]), goal, path)
+            if not path.cuts:
+                with suppress(Failure):
+                    alone = Search(self.clock, min(self.fuel, _UNCONDITIONAL_GOALS))
+                    return alone._all(Either(part=len(parts) - 1), goal, path)
         with suppress(Miss):
             return self._directly(goal, box, tight, path)
-        return self._cut(goal, box, path)
+        if not path.cuts:
+            self._probe(goal, box, thorough=True)
+        # A sweep divides its rows instead, which does more than to cut a column's range.
+        own = {name: x for name, x in box.items() if name not in columns}
+        if not own:
+            raise stuck(goal)
+        return self._cut(goal, own, path)
 
     def _all(self, step: Step, goal: Holds, path: _Path) -> Proof:
         return finished(step, [self.settle(subgoal, path) for subgoal in step.subgoals(goal)])
@@ -156,7 +174,8 @@ class Search:
                 continue
             inside = all(holds(box[name], value) for name, value in point.items())
             value = truth(formula, {})
-            if inside and value is False and not strong:
+            # By continuity, a wrong sign at an open end is wrong just inside it too.
+            if not strong and value is False and (inside or _is_plainly_false(formula, goal)):
                 raise Miss
             if inside and strong and not value and not _is_equality_case(formula, value):
                 try:
@@ -171,28 +190,33 @@ class Search:
         """Prove the goal without cutting its box."""
         comparison = goal.formula[0] in (">", ">=") and _is_defined(goal)
         if comparison:
-            for exact in tactics.exact_steps(goal, box):
+            for leaf in chain(tactics.exact_steps(goal, box), [] if tight else [MeanValue()]):
                 with suppress(Rejected, LimitError):
-                    return finished(exact, list(exact.subgoals(goal)))
+                    return finished(leaf, list(leaf.subgoals(goal)))
             with suppress(Miss):
-                return self._to_a_face(goal, box, path)
+                own = [name for name in box if not _is_column(name)]
+                return self._to_a_face(goal, box, own, path)
         level = len(path.cuts) // len(box)
+        if goal.formula[0] in (">", ">=", "=") and tight and not path.cuts and _is_defined(goal):
+            for piece in tactics.open_pieces(goal.formula[1], box)[:1]:
+                if piece[0] != "floor" and len(piece) <= 4:
+                    return self._all(Cases(term=piece), goal, path)
         due = len(path.cuts) <= 8 or len(path.cuts) % len(box) == 0
-        if due and (level in _ALGEBRA_AT if tight or not comparison else level in (0, 4, 8, 16)):
+        if due and (level in _ALGEBRA_AT if tight or not comparison else level in (4, 8, 16)):
             return self.attempted(goal, path.cuts if not tight else ())
         if goal.formula[0] == "or":
-            return self.attempted(goal, allowances=((1, 8),))
+            return self.attempted(goal, allowances=((4, 8),))
         raise Miss
 
-    def _to_a_face(self, goal: Holds, box: Box, path: _Path) -> Proof:
+    def _to_a_face(self, goal: Holds, box: Box, variables: Collection[str], path: _Path) -> Proof:
         """Where the slope has a plain sign, the goal stands or falls with one face of the box."""
-        for step in tactics.monotone_steps(goal, box):
+        for step in tactics.monotone_steps(goal, box, variables):
             x = box[step.variable]
             end, is_open = x.ends[step.end == "high"]
             slope, face = step.subgoals(goal)
             try:
-                if step.variable.endswith(")"):
-                    rising = self.attempted(slope, allowances=((2, 10),))
+                if _is_column(step.variable) or (len(box) == 1 and len(path.cuts) == 1):
+                    rising = self.attempted(slope, allowances=((8, 10),))
                 elif slope.evident():
                     rising = None
                 else:
@@ -213,17 +237,18 @@ class Search:
         step = self._telling_cut(goal, box, path)
         if step is None:
             cut = middle(box[name])
-            if len(path.cuts) >= min(MAX_CUTS, 60 * len(box)) or cut.height_bits() > _END_BITS:
+            if len(path.cuts) >= min(MAX_CUTS, 90 * len(box)) or cut.height_bits() > _END_BITS:
                 raise stuck(goal)
             jumps = goal.formula[0] in ("or", "!=") or "floor" in tactics.operators(goal.formula)
             step = Split(variable=name, at=cut, apart=jumps)
         symbolic = not isinstance(step.at, fmpq)
         path = replace(path, cuts=(*path.cuts, step.variable), symbolic=path.symbolic + symbolic)
-        proofs: list[Proof] = []
-        pending = None
-        for subgoal in step.subgoals(goal):
+        subgoals, pending = list(step.subgoals(goal)), None
+        proofs: list[Proof] = [None] * len(subgoals)
+        # The cut itself comes last among the subgoals, but it is the quickest to try.
+        for place in range(-step.apart, len(subgoals) - step.apart):
             try:
-                proofs.append(self.settle(subgoal, path))
+                proofs[place] = self.settle(subgoals[place], path)
             except Failure as failure:
                 failure.values.setdefault(step.variable, substitute(step.at, failure.values))
                 failure.box.setdefault(step.variable, (step.at, step.at))
@@ -239,22 +264,23 @@ class Search:
         """A cut where a condition changes, a term is undefined, or the goal has a tight minimum."""
         if path.symbolic >= 3 or len(path.cuts) > 24:
             return None
-        top, *parts = goal.formula
+        (top, *parts), whole = goal.formula, goal.box
         terms = [x[1] for x in subterms(("or", *parts[:-1])) if _is_comparison(x)]
         for x in filter(_is_comparison, subterms(goal.formula)):
             try:
-                enclose(x[1], box)
+                enclose(x[1], whole)
             except MaybeUndefined as doubt:
                 terms += [y[1] for y in subterms(domain(doubt.term)) if _is_comparison(y)]
         for term in terms:
             for name in reversed(list(box)):
-                for root in tactics.roots(term, box, name) if name in names(term) else []:
+                for root in tactics.roots(term, whole, name) if name in names(term) else []:
                     return Split(variable=name, at=root, apart=True)
-        if top in SIGNS and len(box) == 1 and len(path.cuts) in (2, 6, 12) and not terms:
+        if top in SIGNS and len(live_box(goal)) == 1 and len(path.cuts) in (0, 6, 12) and not terms:
             (name,) = box
             with suppress(Rejected):
                 for root in tactics.roots(derivative(smoothed(parts[0], box), name), box, name):
-                    if 0 in enclose(substitute(parts[0], {name: root}), {}).signs:
+                    value = enclose(substitute(parts[0], {name: root}), {})
+                    if isinstance(root, fmpq) or 0 in value.signs:
                         return Split(variable=name, at=root, apart=True)
         return None
 
@@ -266,8 +292,11 @@ class Search:
     ) -> Proof:
         """A proof from a fresh allowance, or `Miss`."""
         for depth, self._allowance in allowances[: 1 if cuts else None]:
+            self._cut_short = False
             with suppress(Miss):
                 return self._attempt(goal, depth, True)
+            if not self._cut_short and self._allowance >= 0:
+                break
         raise Miss
 
     def _attempt(self, goal: Holds, depth: int, first: bool = False) -> Proof:
@@ -283,7 +312,7 @@ class Search:
             with suppress(Miss, Rejected, LimitError):
                 subgoals = list(step.subgoals(goal))
                 # A face is cheaper to try than a slope, and a false one saves the trouble.
-                order = subgoals[::-1] if not isinstance(step, Split) else subgoals
+                order = subgoals[::-1] if isinstance(step, Monotone) else subgoals
                 proofs = [self._attempt(each, depth - cost, first and not cost) for each in order]
                 return finished(step, proofs if order is subgoals else proofs[::-1])
             if self._allowance < 0 or self.clock.expired:
@@ -307,14 +336,18 @@ class Search:
             yield Defined(), 0
         else:
             yield from ((step, 0) for step in tactics.exact_steps(goal, box))
-            if not (tight or first or top == "="):
-                yield from (
-                    (step, 1) for step in tactics.monotone_steps(goal, box) if _is_plain(step, goal)
-                )
+            if depth <= 0:
+                self._cut_short = True
+            elif tight or first or top == "=":
+                yield from ((step, 4) for step in tactics.tight_steps(goal, box, first))
+            else:
+                # Such a goal is sure to give way in the end, so it is charged less.
+                self._allowance += 0.75
+                yield MeanValue(), 0
+                steps = tactics.monotone_steps(goal, box)
+                yield from ((step, 1) for step in steps if _is_plain(step, goal))
                 name = max(box, key=lambda each: box[each].high - box[each].low)
-                yield Split(variable=name, at=middle(box[name])), 0
-            elif depth > 0:
-                yield from ((step, 1) for step in tactics.tight_steps(goal, box))
+                yield Split(variable=name, at=middle(box[name])), 1
         if not box and first and top != "=" and _is_inexact(goal.formula):
             yield from ((Evaluate(precision=bits), 0) for bits in (4096, MAX_PRECISION))
 
@@ -330,6 +363,10 @@ def stuck(goal: Holds, reason: str = "") -> Failure:
 def _guarded(steps: Callable[[], Iterator[tuple[Step, int]]]) -> Iterator[tuple[Step, int]]:
     with suppress(Rejected, LimitError):
         yield from steps()
+
+
+def _is_column(name: str) -> bool:
+    return name.startswith("column(")
 
 
 def _is_plain(step: Step, goal: Holds) -> bool:
@@ -353,6 +390,12 @@ def _is_defined(goal: Holds) -> bool:
 def _is_equality_case(formula: Formula, value: bool | None) -> bool:
     """Whether a point's formula is most likely true with equality, and so not worth algebra yet."""
     return value is None and formula[0] in (">=", "=") and _is_defined(Holds((), formula))
+
+
+def _is_plainly_false(formula: Formula, goal: Holds) -> bool:
+    weak = (">=" if formula[0] == ">" else formula[0], *formula[1:])
+    continuous = formula[0] in (">", ">=", "=") and "floor" not in tactics.operators(goal.formula)
+    return continuous and truth(weak, {}) is False
 
 
 def _strictly(formula: Formula) -> Formula:

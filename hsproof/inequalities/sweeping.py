@@ -23,7 +23,7 @@ from hsproof.kernel.encoding import decode, encode
 from hsproof.kernel.errors import Rejected
 from hsproof.kernel.steps import Proof
 
-_ENVELOPE_GOALS = 400
+_ENVELOPE_GOALS = 200
 _FEW_ROWS = 8
 _SHARD_LEVELS = 5
 _SHARDED_ROWS = 100_000

@@ -1,20 +1,19 @@
 """Steps worth trying on a comparison that intervals do not settle. The kernel judges each one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from flint import fmpq
 
-from hsproof.inequalities.points import is_bounded, sign_in
+from hsproof.inequalities.points import is_bounded, middle, sign_in
 from hsproof.kernel.claims.algebra import Algebra, factored
 from hsproof.kernel.claims.algebra import Polynomial as Poly
 from hsproof.kernel.claims.calculus import derivative, smoothed
 from hsproof.kernel.claims.enclosure import Box, enclose
 from hsproof.kernel.claims.ranges import Holds, Step
-from hsproof.kernel.claims.rules import Cases, Change, Compare, Factors, Monotone, Polynomial
+from hsproof.kernel.claims.rules import Cases, Change, Compare, Factors, Monotone, Polynomial, Split
 from hsproof.kernel.claims.terms import (
     HALF,
-    ONE,
     PI,
     ZERO,
     Term,
@@ -26,6 +25,8 @@ from hsproof.kernel.claims.terms import (
 from hsproof.kernel.errors import LimitError, Rejected
 
 _POLYNOMIAL_OPERATORS = {"+", "*", "-", "/", "^", "poly"}
+_LONG = 40
+_NARROW = fmpq(1, 4)
 _PIECEWISE = {"max", "abs", "floor"}
 
 
@@ -43,11 +44,14 @@ def exact_steps(goal: Holds, box: Box) -> Iterator[Step]:
             yield Polynomial(variable=next(iter(box)))
 
 
-def monotone_steps(goal: Holds, box: Box) -> Iterator[Monotone]:
+def monotone_steps(
+    goal: Holds, box: Box, variables: Iterable[str] | None = None
+) -> Iterator[Monotone]:
     """For each variable, the step from the end where the term seems to be least."""
     relation, term = goal.formula
     term = smoothed(term, box)
-    for name, x in box.items():
+    for name in box if variables is None else variables:
+        x = box[name]
         try:
             sign = sign_in(derivative(term, name), box)
         except Rejected:
@@ -59,30 +63,71 @@ def monotone_steps(goal: Holds, box: Box) -> Iterator[Monotone]:
                 yield Monotone(variable=name, end=end)  # type: ignore[arg-type]
 
 
-def tight_steps(goal: Holds, box: Box) -> Iterator[Step]:
-    """Every step that may help where the term vanishes, blows up or runs off to infinity."""
+def tight_steps(goal: Holds, box: Box, first: bool) -> Iterator[Step]:
+    """Steps that may help where the term vanishes, blows up or runs off to infinity.
+
+    A factored term is seldom harder than the original, which only a `first` step goes back to.
+    """
     relation, term = goal.formula
-    smooth = smoothed(term, goal.box)
-    pieces = [x for x in subterms(term) if isinstance(x, tuple) and x[0] in _PIECEWISE]
-    forms = []
-    for expand in (False, True)[: 1 + ("poly" in operators(smooth))]:
+    smooth = operators(smoothed(term, goal.box))
+    if "entry" in smooth:
+        return
+    forms, factored_already = [], False
+    longest = max(len(x) if isinstance(x, tuple) and x[0] == "poly" else 0 for x in subterms(term))
+    worthwhile = smooth & {"poly", "exp", "sin", "cos"} and (longest < _LONG or relation == "=")
+    for expand in (False, True) if worthwhile else (False,):
         with suppress(LimitError):
             forms.append(form := _Form(goal, box, expand))
-            yield from form.factorings()
-    if operators(smooth) & _PIECEWISE:
-        yield from (Cases(term=each) for each in pieces[:1] if "entry" not in operators(term))
+            for step in form.factorings():
+                # Writing out exponentials and angles pays only where it shortens the term.
+                shorter = len(form.top) < len(forms[0].top) or relation == "=" or not box
+                if not expand or "poly" in smooth or shorter:
+                    factored_already = True
+                    yield step
+    if factored_already and not first and "poly" not in smooth:
+        return
+    if smooth & _PIECEWISE:
+        yield from (Cases(term=each) for each in open_pieces(term, goal.box)[:1])
     if relation == "=" and len(box) > 1:
         return
     unbounded = [name for name, x in box.items() if not is_bounded(x)]
-    if forms and not unbounded:
-        yield from forms[0].without_roots()
-    yield from monotone_steps(goal, box)
     for form in forms[:1]:
-        if unbounded:
-            yield from form.without_roots()
+        yield from form.without_roots()
+        yield from form.without_exponentials(powers=True)
+    steps = list(monotone_steps(goal, box))
+    flat = [step for step in steps if _is_flat(step, goal)]
+    yield from flat
+    if flat and not first and not unbounded:
+        # The term may rise from its zero only for a while.
+        name = max((step.variable for step in flat), key=lambda x: box[x].high - box[x].low)
+        if box[name].high - box[name].low > _NARROW:
+            yield Split(variable=name, at=middle(box[name]))
+    yield from (step for step in steps if step not in flat)
+    for form in forms[:1]:
+        yield from form.without_exponentials(powers=False)
         yield from form.without_logarithms()
         yield from form.squares()
-    yield from (Change(variable=x, to="reciprocal") for x in unbounded if 0 not in box[x].signs)
+    for name in unbounded:
+        if 0 not in box[name].signs and abs(
+            box[name].low if box[name].low >= 0 else box[name].high
+        ):
+            yield Change(variable=name, to="reciprocal")
+
+
+def _is_flat(step: Monotone, goal: Holds) -> bool:
+    """Whether the term plainly vanishes on the step's face."""
+    end = getattr(goal.box[step.variable], step.end)
+    return goal.that(("=", goal.formula[1])).at(step.variable, end).evident()
+
+
+def open_pieces(term: Term, box: Box) -> list[Term]:
+    """The piecewise parts that the box does not confine to one piece, inner ones first."""
+    parts = [x for x in subterms(term) if isinstance(x, tuple) and x[0] in _PIECEWISE]
+    return [x for x in parts if operators(smoothed(x, box)) & _PIECEWISE]
+
+
+def _size(term: Term) -> int:
+    return sum(not isinstance(part, fmpq) for part in subterms(term))
 
 
 class _Form:
@@ -108,13 +153,24 @@ class _Form:
                 yield Factors(above=(self.term(self.top),), below=(self.term(self.bottom),))
             elif rewritten != self.original:
                 yield Factors(above=(rewritten,))
-        elif constant * divisor > 0 and (below or above != [self.original]):
-            scale = constant / divisor
-            if len(above) == 1 and not below:
-                above, scale = [self.term(self.top)], ONE
-            if below or above != [self.original]:
-                scaled = above if scale == 1 and above else [scale, *above]
-                yield Factors(above=tuple(scaled), below=tuple(below))
+        elif constant * divisor > 0 and (below or len(above) != 1):
+            scale = [] if constant == divisor and above else [constant / divisor]
+            yield Factors(above=(*scale, *above), below=tuple(below))
+        elif constant * divisor > 0:
+            square = isinstance(above[0], tuple) and above[0][0] == "^"
+            rewritten = (
+                applied("*", constant / divisor, above[0]) if square else self.term(self.top)
+            )
+            if rewritten != self.original and (square or self._is_simpler(rewritten)):
+                yield Factors(above=(rewritten,))
+
+    def _is_simpler(self, term: Term) -> bool:
+        risky = {"/", "log", "^"}
+        counts = [
+            sum(x[0] in risky for x in subterms(t) if isinstance(x, tuple))
+            for t in (term, self.original)
+        ]
+        return not self.box or counts[0] < counts[1] or 2 * _size(term) <= _size(self.original)
 
     def _signed_factors(self, polynomial: Poly) -> tuple[fmpq, list[Term]]:
         """A constant and factors that seem to be positive. A root's base counts as its power."""
@@ -156,20 +212,22 @@ class _Form:
                 yield Compare(left=left, right=right, power=int(atom[2].q))
                 return
 
-    def without_logarithms(self) -> Iterator[Step]:
-        for _, rest, _ in self._linear("exp"):
-            if not rest.is_zero():
+    def without_exponentials(self, powers: bool) -> Iterator[Step]:
+        """Take logarithms: of powers with a varying exponent, or else of plain exponentials."""
+        for atom, rest, _ in self._linear("exp"):
+            if not rest.is_zero() and powers == ("log" in operators(atom)):
                 left, right = self._sides(rest)
                 yield Compare(left=left, right=right)
-                break
-        # Once a logarithm stands alone, a derivative removes it.
+                return
+
+    def without_logarithms(self) -> Iterator[Step]:
+        """Make a logarithm stand alone, so that a derivative removes it."""
         for _, _, slope in self._linear("log"):
             if names(self.term(slope)) and self.relation != "=":
                 slope *= sign_in(self.term(slope), self.box) or 1
                 quotient, rest = divmod(self.top, slope)
                 alone = applied("+", self.term(quotient), self.term(rest, slope))
                 yield Factors(above=(self.term(slope), alone))
-                break
 
     def squares(self) -> Iterator[Step]:
         """Complete the square in an atom of degree two."""

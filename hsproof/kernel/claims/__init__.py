@@ -18,6 +18,7 @@ RULES: Rulebook = {
             rules.Factors,
             rules.Compare,
             rules.Monotone,
+            rules.MeanValue,
             rules.Polynomial,
         ),
     ),

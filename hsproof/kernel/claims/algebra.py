@@ -6,14 +6,25 @@ and a nonzero denominator.
 """
 
 from functools import reduce
-from math import lcm
+from itertools import zip_longest
+from math import lcm, prod
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from hsproof.kernel.claims.calculus import smoothed
 from hsproof.kernel.claims.enclosure import Box, enclose
-from hsproof.kernel.claims.terms import HALF, MAX_EXACT_BITS, ONE, PI, ZERO, Term, applied, minus
+from hsproof.kernel.claims.terms import (
+    HALF,
+    MAX_EXACT_BITS,
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    applied,
+    minus,
+    names,
+)
 from hsproof.kernel.errors import require
 from hsproof.kernel.limits import spend, within
 
@@ -36,7 +47,7 @@ def identical(first: Term, second: Term, box: Box) -> bool:
 
 
 class Algebra:
-    """Normal forms on one box. Without `expand`, a `poly` stays whole, as an atom."""
+    """Normal forms on one box. Only `expand` writes out a `poly`, or exp, sin and cos of sums."""
 
     def __init__(self, box: Box, expand: bool) -> None:
         self.box, self.expand = box, expand
@@ -99,7 +110,7 @@ class Algebra:
             case "^", x, y if isinstance(exponent := self.term(*y), fmpq):
                 return self._root(x, exponent)
             case "poly", x, *coefficients if self.expand:
-                return reduce(lambda y, c: _add(_multiply(y, x), c), coefficients[::-1], _NOUGHT)
+                return _value(coefficients, x)
             case "log", x:
                 return reduce(_add, [self._log(*each) for each in self._positive_parts(x)], _NOUGHT)
             case "exp", x:
@@ -123,6 +134,8 @@ class Algebra:
 
     def _summands(self, x: Ratio) -> list[tuple[Term, fmpq]]:
         """x as a sum of terms with rational coefficients."""
+        if not self.expand and names(self.term(*x)):
+            return [(self.term(*x), ONE)]
         return [(self.term(*_lowest(_RING.term(1, e), x[1])), c) for e, c in x[0].terms()]
 
     def _positive_parts(self, x: Ratio) -> list[tuple[Term, int]]:
@@ -232,6 +245,9 @@ def _product(a: Polynomial, b: Polynomial) -> Polynomial:
     if a.is_one() or b.is_one():
         return a * b
     products, bits = len(a) * len(b), _bits(a) + _bits(b)
+    if products > 1000:
+        dense = prod(int(i + j + 1) for i, j in zip(a.degrees(), b.degrees(), strict=True))
+        products = min(products, 16 * dense)
     within(products * (1 + bits // 4096), MAX_PRODUCTS, "products in an identity")
     within(int(a.total_degree() + b.total_degree()), MAX_DEGREE, "degree in an identity")
     within(bits, MAX_EXACT_BITS, "bits in an identity")
@@ -263,6 +279,15 @@ def _power(x: Ratio, exponent: int) -> Ratio:
         return x if exponent else _ONE
     half = _power(x, exponent // 2)
     return _multiply(_multiply(half, half), x if exponent % 2 else _ONE)
+
+
+def _value(coefficients: list[Ratio], x: Ratio) -> Ratio:
+    """A polynomial's value, from its even and its odd part."""
+    while len(coefficients) > 1:
+        pairs = zip_longest(coefficients[::2], coefficients[1::2], fillvalue=_NOUGHT)
+        coefficients = [_add(even, _multiply(odd, x)) for even, odd in pairs]
+        x = _multiply(x, x) if len(coefficients) > 1 else x
+    return coefficients[0] if coefficients else _NOUGHT
 
 
 def _lowered(polynomial: Polynomial, atom: int, order: int, value: Ratio) -> Ratio:

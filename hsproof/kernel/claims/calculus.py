@@ -29,6 +29,8 @@ def smoothed(term: Term, box: Box) -> Term:
             return term if rivals else parts[best]
         case ("floor", _) if (value := enclose(term, box, True)).low == value.high:
             return value.low
+        case ("*", x, *_) if x == ZERO:
+            return ZERO
         case ("log2", x):
             return ("/", ("log", x), ("log", _TWO))
         case ("binomial", x, count) if domain(term) is None:

@@ -85,6 +85,11 @@ def add(x: Interval, y: Interval) -> Interval:
 
 
 def multiply(x: Interval, y: Interval) -> Interval:
+    if x.low > 0 and y.low > 0:
+        low_open, high_open = x.low_open or y.low_open, x.high_open or y.high_open
+        return _rounded(x.low * y.low, x.high * y.high, low_open, high_open)
+    if x.high < 0:
+        return negative(multiply(negative(x), y))
     return hull(
         (a * b, (a_open or b_open) and (a_open or a != 0) and (b_open or b != 0))
         for a, a_open in x.ends

@@ -245,6 +245,22 @@ class Monotone(Step, frozen=True, tag="monotone"):
         yield goal.that((">=" if self.steep else relation, term)).at(self.variable, end)
 
 
+class MeanValue(Step, frozen=True, tag="mean-value"):
+    """The term is its value at the centre of the box, plus each slope times the way from there."""
+
+    def subgoals(self, goal: Holds) -> Iterator[Holds]:
+        goal = goal.boxed()
+        (relation, term), used = goal.comparison(), names(goal.formula)
+        ranges = [each for each in goal.ranges if each.variable in used]
+        require(all(None not in (x.low, x.high) for x in ranges), "a range is infinite")
+        centre = {each.variable: (each.low + each.high) / 2 for each in ranges}
+        term = smoothed(term, goal.box)
+        changes = [("*", derivative(term, x), minus(x, value)) for x, value in centre.items()]
+        estimate = goal.that((relation, ("+", substitute(term, centre), *changes)))
+        require(estimate.evident(), "the slopes do not settle the goal")
+        return iter(())
+
+
 class Polynomial(Step, frozen=True, tag="polynomial"):
     """The term is a polynomial in one variable, and an exact test gives its sign."""
 

@@ -65,9 +65,12 @@ def range_text(each: Range, others: Sequence[str] = ()) -> str:
 
 
 def _number(value: fmpq) -> str:
-    """A decimal where one is exact and short, as in 2.32, and otherwise a fraction."""
-    places = next((k for k in range(1, 16) if 10**k % value.q == 0), 0)
-    if value.q == 1 or not places or (places > 3 and value.q % 5):
+    """A decimal where one is exact and natural, as in 2.32 or 1e-40, and otherwise a fraction."""
+    places = next((k for k in range(400) if 10**k % value.q == 0), 0) if value.q % 5 == 0 else 0
+    if not places:
         return str(value)
-    digits = str(abs(value * 10**places)).rjust(places + 1, "0")
-    return f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:]}"
+    sign, digits = "-" * (value < 0), str(abs(value * 10**places))
+    if places > len(digits) + 6:
+        return f"{sign}{digits}e-{places}"
+    digits = digits.rjust(places + 1, "0")
+    return f"{sign}{digits[:-places]}.{digits[-places:]}"
