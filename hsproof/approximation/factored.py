@@ -12,6 +12,7 @@ from mpmath import mp
 
 from hsproof.approximation.rounding import digits_for, log, rounded, to_real
 from hsproof.kernel.composition.shapes import Factored, Quotient
+from hsproof.kernel.errors import LimitError
 from hsproof.kernel.integers import Array
 from hsproof.kernel.limits import within
 
@@ -56,7 +57,8 @@ def newman(reach: fmpq, error: fmpq) -> Fit:
         return bool(ratio + math.log(2) - math.log1p(math.exp(2 * ratio)) < log(error) - 1e-3)
 
     count = bisect_left(range(MAX_NODES + 1), True, 1, key=suffices)
-    within(count, MAX_NODES, "degree of Newman's approximant")
+    if count > MAX_NODES:
+        raise LimitError(f"the degree of Newman's approximant is past the limit of {MAX_NODES:,}")
     digits = digits_for(math.log(min(width, 1) * 1e-4 / count**2))
     with mp.workdps(digits + 15):
         nodes = [

@@ -75,13 +75,13 @@ class _Planner:
                 function, wire, 1, 1 - form.threshold - (form.threshold + form.reach) % 2
             )
             return
-        if isinstance(gate, Parity):
-            yield self._node(Product(wire=wire), [self.parts[w] for w in gate.inputs])
-        elif isinstance(gate, Table):
+        if (product := Product(wire=wire)).sign(function):
+            yield self._node(product, [self.parts[w] for w in gate.inputs])
+        if isinstance(gate, Table):
             yield from self._extension(wire, gate.inputs, budget)
-        elif gate.is_and or gate.is_or:
+        elif isinstance(gate, Threshold) and (gate.is_and or gate.is_or):
             yield from self._junctions(wire, gate, budget)
-        else:
+        elif isinstance(gate, Threshold):
             yield from self._sum(wire, gate, budget)
         if final and set(cut := bottom_halfspaces(function, wire)) != set(gate.inputs):
             yield from self._extension(wire, list(cut), budget)

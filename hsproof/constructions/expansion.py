@@ -10,6 +10,7 @@ from hsproof.approximation.evaluation import Element, Pair, at_ratio
 from hsproof.constructions.sizes import value_bits
 from hsproof.constructions.walking import Ring, above_cut, numerator
 from hsproof.kernel.checker import parse_step
+from hsproof.kernel.composition.nodes import Apply
 from hsproof.kernel.composition.rules import Composition, DecisionList
 from hsproof.kernel.composition.shapes import Shape
 from hsproof.kernel.degree.goals import DegreeAtMost
@@ -61,7 +62,9 @@ def values_on_cube(goal: DegreeAtMost, step: Rule, most_bits: int = MAX_EXPANDED
     if not isinstance(step, Composition):
         raise InputError(f"cannot expand the rule {step.__struct_config__.tag} inside a list")
     _afford(value_bits(function, step), n, most_bits)
-    support = function.support
+    # A valid step may have nodes on variables that the function does not read.
+    named = (node.wire for node in step.nodes if not isinstance(node, Apply) and node.wire <= n)
+    support = sorted({*function.support, *named})
     columns = {v: i for i, v in enumerate(support)}
     points = np.arange(1 << len(support))
     ring = Ring(

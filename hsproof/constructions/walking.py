@@ -46,7 +46,8 @@ def numerator(function: Function, step: Composition, ring: Ring) -> Element:
             wire, wires = node.wire, function.gate(node.wire).inputs
             inputs = [parts.get(w) or (ring.variable(w), 1) for w in wires]
             if isinstance(node, Product):
-                pair = -prod(-top for top, _ in inputs), prod(bottom for _, bottom in inputs)
+                sign = node.sign(function) or 1
+                pair = sign * prod(top for top, _ in inputs), prod(bottom for _, bottom in inputs)
             elif isinstance(node, Sum):
                 weights = [node.scale * w for w in node.threshold(function).weights]
                 pair = _combination(weights, inputs, node.offset, ring)

@@ -149,10 +149,27 @@ class Junction(_GateNode, frozen=True, tag="junction"):
 
 
 class Product(_GateNode, frozen=True, tag="product"):
-    """For a parity gate, minus the product of the negated inputs."""
+    """The product of the inputs, or its negation, for a gate that is such a product."""
+
+    def sign(self, function: Function) -> int | None:
+        """The gate's value over the product, if it is a parity or a band such as an equality."""
+        gate = self.gate(function)
+        if isinstance(gate, Parity):
+            return 1 if len(gate.inputs) % 2 else -1
+        match gate, [function.gate(wire) for wire in gate.inputs]:
+            case Threshold(_, (a, b)), [Threshold() as g, Threshold() as h] if (
+                gate.is_and or gate.is_or
+            ):
+                # An AND of two literals that cannot both fail is their product.
+                side = 1 if gate.is_and else -1
+                g, h = g if side * a > 0 else g.negated(), h if side * b > 0 else h.negated()
+                opposite = g.inputs == h.inputs and g.weights == h.negated().weights
+                if opposite and g.threshold + h.threshold <= 1:
+                    return side if a * b > 0 else -side
+        return None
 
     def enclose(self, function: Function, parts: Sequence[Enclosure]) -> Enclosure:
-        require(isinstance(self.gate(function), Parity), "the gate is not a parity")
+        require(self.sign(function), "the gate is not a parity or a band")
         inputs, true = self.inputs(function, parts), _ONE
         for y in inputs:
             ends = (y.true.high, y.false.low, true.high)
