@@ -28,9 +28,8 @@ def export(certificate: PathLike | Result, to: str, output: PathLike | None = No
     degree. A certificate that fails the check raises `Rejected`.
 
     >>> import hsproof
-    >>> print(export(hsproof.threshold_degree("xor(x1, x2)"), to="explicit"))  # doctest: +ELLIPSIS
+    >>> print(export(hsproof.threshold_degree("xor(x1, x2)"), to="explicit"), end="")
     {"n": 2, "polynomial": [[3, "-1"]], "dual": [[0, "-1"], [1, "1"], [2, "1"], [3, "-1"]]}
-    ...
     """
     if to not in _WRITERS:
         raise InputError(f"there is no form {to!r}; the forms are {', '.join(_WRITERS)}")

@@ -14,6 +14,8 @@ from hsproof.reports.lean_function import definition
 from hsproof.support.numbers import abridged
 
 MAX_VARIABLES = 14
+# The witness's sum against f is one `decide` over the whole cube.
+MAX_APPROXIMATED_VARIABLES = 12
 # Lean's kernel keeps every term that it meets during one `decide`, so each gets a small subcube.
 _SUBCUBE_VARIABLES = 9
 _DECIDE = "(by decide +kernel)"
@@ -22,7 +24,8 @@ _DECIDE = "(by decide +kernel)"
 def lean_file(theorem: Theorem) -> str:
     """Definitions, general lemmas, the certificate's data, and last the claim as `main`."""
     claim = degree_claim(theorem, "lean")
-    within(claim.function.n, MAX_VARIABLES, "variables in a Lean export")
+    most = MAX_VARIABLES if claim.error is None else MAX_APPROXIMATED_VARIABLES
+    within(claim.function.n, most, "variables in a Lean export")
     expansion = expand(theorem)
     measure = "Threshold" if claim.error is None else "Approximate"
     statement, proof = _main(claim, measure)

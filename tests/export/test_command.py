@@ -56,6 +56,11 @@ def test_limits(function, form, reason):
         hsproof.export(hsproof.threshold_degree(function), to=form)
 
 
+def test_the_limit_for_approximate_degree():
+    with pytest.raises(hsproof.LimitError, match="13 is past the limit of 12"):
+        hsproof.export(hsproof.approximate_degree("or(x1..x13)"), to="lean")
+
+
 def test_bad_arguments(cli, certificate, tmp_path):
     before = certificate.read_bytes()
     assert "certificate itself" in cli("export", certificate, "--to", "lean", "-o", certificate).err

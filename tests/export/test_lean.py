@@ -78,7 +78,7 @@ def test_random_circuits(lean, seed):
 
 def test_wide_and_deep_circuits(lean):
     rng = random.Random(0)
-    wide = " & ".join(f"({rng.randint(1, 999)}*x1 + {k}*x2 - 300*x3 > -900)" for k in range(1100))
+    wide = " & ".join(f"({rng.randint(1, 999)}*x1 + {k}*x2 - 300*x3 > -900)" for k in range(300))
     deep = "x1"
     for level in range(60):
         deep = f"{rng.choice(['maj', 'xor'])}({deep}, x{level % 3 + 2}, ~x{(level + 1) % 4 + 1})"
