@@ -71,5 +71,7 @@ def test_limits():
         Grid(read_function("odd_max_bit(40)"))
     with pytest.raises(LimitError, match="blocks of a grid"):
         Grid(read_function("odd_max_bit(40)"), [tuple(range(1, 41))])
-    with pytest.raises(LimitError):
+    with pytest.raises(LimitError, match="points compared"):
+        Grid(read_function("odd_max_bit(30)"), [tuple(range(1, 31))])
+    with pytest.raises(LimitError, match="memory for a grid"):
         Grid(read_function("minsky_papert(8, 100)")).table()

@@ -154,6 +154,8 @@ def test_limits():
     for term, reason in [((65, *zero[1:]), "exponent"), ((9,) * 8, "bounds on one box")]:
         with pytest.raises(LimitError, match=reason):
             Polynomial([100] * 8, [term], [1]).controls((range(101),) * 8)
+    with pytest.raises(LimitError, match="bytes in the bounds"):
+        Polynomial([100] * 8, [(4,) * 8], [10**4000]).controls((range(101),) * 8)
     with pytest.raises(LimitError, match="degree of a polynomial"):
         Polynomial([5000], [(5000,)], [1])
 

@@ -46,7 +46,7 @@ class BoxSearch:
             self._deadline.check(f"{len(cuts):,} boxes")
             cut, found = self._examine(box, polynomial, unit)
             cuts[box] = cut
-            visited += point_count(box) * (cut == "visit")
+            visited += point_count(box) * (cut == "visit" and not found)
             within(len(cuts), MAX_BOXES, "boxes of a grid")
             within(visited, MAX_VISITED_POINTS, "points of a grid to visit")
             if found and not wrong:
@@ -90,7 +90,7 @@ class BoxSearch:
             lattices = [self._lattice(box) for _ in range(16)]
             if found := [p for each in lattices for p in self._wrong(each, polynomial, unit)]:
                 return found
-        for piece in slices(box, polynomial.slice_points):
+        for piece in slices(box, min(self._grid.slice_points, polynomial.slice_points)):
             self._deadline.check("visiting the grid")
             if found := self._wrong([side.ravel() for side in mesh(piece)], polynomial, unit):
                 return found

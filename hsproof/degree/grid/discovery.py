@@ -42,7 +42,7 @@ class Symmetry:
         """The values on the whole grid, which are kept."""
         if self._table is None:
             table = np.empty([size + 1 for size in self.sizes], np.int8)
-            for piece in slices(self.grid.box):
+            for piece in slices(self.grid.box, self.grid.slice_points):
                 deadline.check("tabulating the grid")
                 table[tuple(slice(s.start, s.stop) for s in piece)] = self.grid.at(mesh(piece))
             self._table = table

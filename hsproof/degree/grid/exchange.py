@@ -14,8 +14,11 @@ from hsproof.degree.bounds import Deadline
 from hsproof.degree.grid.discovery import Symmetry
 from hsproof.degree.grid.generation import step_of
 from hsproof.kernel.integers import Array, Integers
+from hsproof.kernel.limits import within
 from hsproof.kernel.symmetry.polynomials import Polynomial
 from hsproof.kernel.symmetry.rules import GridDual, GridPolynomial
+
+_MAX_BYTES = 2**29
 
 
 def divided_difference(counts: list[int]) -> list[int]:
@@ -53,6 +56,7 @@ def exchange(
         heights = signs[counts] * unit - sides * (free[counts] * unit + int(level.p))
         polynomial, multiple = _interpolant(counts[1:], heights[1:].tolist())
         unit *= multiple
+        within(len(signs) * unit.bit_length() // 8, _MAX_BYTES, "bytes of exact values")
         values = np.array([int(polynomial(k)) for k in range(len(signs))], object)
         residuals = signs * unit - values
         excess = abs(residuals) - free * unit

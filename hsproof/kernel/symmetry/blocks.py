@@ -21,7 +21,9 @@ Box = tuple[range, ...]
 
 MAX_BLOCKS = 32
 MAX_VISITED_POINTS = 2**32
+MAX_COMPARED_POINTS = 2**28
 SLICE_POINTS = 2**18
+SLICE_BYTES = 2**26
 
 
 def structural_blocks(function: Function) -> tuple[Block, ...]:
@@ -125,6 +127,8 @@ class Grid:
             self._terms[wire] += [term for term in weights if term[0] > normal.n]
             if isinstance(gate, Threshold):
                 self._origins[wire] -= (int(gate.threshold) + sum(w for _, w in weights) + 1) // 2
+        sums = (self._reach(wire).bit_length() // 2 for wire in self._terms)
+        self.slice_points = min(SLICE_POINTS, 1 + SLICE_BYTES // (len(self._terms) + max(sums)))
         if len(self._parts) > len(self.blocks):
             self._compare_parts()
 
@@ -132,7 +136,7 @@ class Grid:
         """+1, -1 or 0 (free) at every point of the grid, as int8 with one axis for each block."""
         afford(point_count(self.box), 1, 1, "a grid")
         table = np.empty([len(side) for side in self.box], np.int8)
-        for piece in slices(self.box):
+        for piece in slices(self.box, self.slice_points):
             table[tuple(slice(side.start, side.stop) for side in piece)] = self.at(mesh(piece))
         return table
 
@@ -159,6 +163,11 @@ class Grid:
             spans[wire] = [int(values.min() > 0), int(values.max() > 0)]
         return int(values[0]) if values.min() == values.max() else None
 
+    def _reach(self, wire: int) -> int:
+        """A bound on the gate's sum, and on every partial sum."""
+        terms = (abs(w) * (self._parts[-s - 1][2] if s < 0 else 1) for s, w in self._terms[wire])
+        return abs(self._origins[wire]) + sum(terms)
+
     def _shares(self, counts: Sequence[Array]) -> list[Array]:
         """Each part's count, when a block's true literals fill its parts in order."""
         counts = [*counts, np.array(0)]
@@ -169,10 +178,10 @@ class Grid:
         afford(prod(shape) * len(self._terms), 1, 1, "a circuit on a grid")
         inputs = {-part: share for part, share in enumerate(shares, 1)}
         for wire, gate in enumerate(self._normal.gates, self._normal.n + 1):
-            terms, origin = self._terms[wire], self._origins[wire]
-            reach = sum(abs(w) * (self._parts[-s - 1][2] if s < 0 else 1) for s, w in terms)
-            kind = afford(prod(shape), reach + abs(origin), len(terms), "a gate on a grid")
-            total = np.full([1] * max(len(shape), 1), origin, kind)
+            terms = self._terms[wire]
+            spend(10 * INTERPRETED * (len(terms) + 1), "a gate on a grid")
+            kind = afford(prod(shape), self._reach(wire), len(terms), "a gate on a grid")
+            total = np.full([1] * max(len(shape), 1), self._origins[wire], kind)
             for source, weight in terms:
                 total = total + inputs[source].astype(kind) * weight
             values = _output(gate, total)
@@ -180,15 +189,15 @@ class Grid:
         return np.broadcast_to(values, shape) if shape else values.reshape(())
 
     def _compare_parts(self) -> None:
-        table = self.table()
-        for piece in slices(tuple(range(size + 1) for _, _, size in self._parts)):
+        finer = tuple(range(size + 1) for _, _, size in self._parts)
+        within(point_count(finer), MAX_COMPARED_POINTS, "points compared to establish a symmetry")
+        for piece in slices(finer, self.slice_points):
             shares = mesh(piece)
-            index = np.zeros((), np.int64)
-            for (axis, _, _), share in reversed(list(zip(self._parts, shares, strict=True))):
-                if axis < len(self.blocks):
-                    index = index + share * prod(table.shape[axis + 1 :])
+            counts = [np.array(0)] * (len(self.blocks) + 1)
+            for (axis, _, _), share in zip(self._parts, shares, strict=True):
+                counts[axis] = counts[axis] + share
             require(
-                np.all(self._evaluate(shares) == table.ravel()[index]),
+                np.all(self._evaluate(shares) == self.at(counts[:-1])),
                 "the function does not depend on the blocks' counts alone",
             )
 

@@ -12,12 +12,11 @@ import numpy as np
 from hsproof.kernel.errors import require
 from hsproof.kernel.integers import Array, afford
 from hsproof.kernel.limits import INTERPRETED, spend, within
-from hsproof.kernel.symmetry.blocks import SLICE_POINTS, Box
+from hsproof.kernel.symmetry.blocks import SLICE_BYTES, SLICE_POINTS, Box
 
 MAX_EXPONENT = 2048
 MAX_BOUNDED_EXPONENT = 64
 MAX_CONTROLS = 2**20
-_SLICE_BYTES = 2**25
 
 Point = tuple[int, ...]
 
@@ -59,7 +58,7 @@ class Polynomial:
             for e, c in zip(exponents, coefficients, strict=True)
         )
         entry = (self.degree + 1) * (8 + self.reach.bit_length() // 8)
-        self.slice_points = min(SLICE_POINTS, 1 + _SLICE_BYTES // entry)
+        self.slice_points = min(SLICE_POINTS, 1 + SLICE_BYTES // entry)
         self._plans: dict[Point, list[tuple[int, Array, Array]]] = {}
 
     def values(self, box: Sequence[Sequence[int]]) -> Array:
@@ -86,7 +85,9 @@ class Polynomial:
             ]
             tables.append(binomials(range(d + 1), d) @ np.array(shift, object))
             scale *= unit
-        within(prod(map(len, tables)), MAX_CONTROLS, "bounds on one box")
+        count, size = prod(map(len, tables)), (self.reach * scale).bit_length() // 8
+        within(count, MAX_CONTROLS, "bounds on one box")
+        within(count * size, SLICE_BYTES, "bytes in the bounds on one box")
         return self._transform(tables, self.reach * scale), scale
 
     def _transform(self, tables: list[Array], bound: int) -> Array:

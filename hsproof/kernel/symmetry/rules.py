@@ -13,7 +13,7 @@ from flint import fmpq, fmpz, fmpz_poly
 
 from hsproof.kernel.degree.goals import DegreeAtLeast, DegreeAtMost
 from hsproof.kernel.errors import require
-from hsproof.kernel.integers import Array, Integers, afford, magnitude
+from hsproof.kernel.integers import Array, Integers, exact_type
 from hsproof.kernel.limits import INTERPRETED, spend, within
 from hsproof.kernel.steps import Obligation, Rule
 from hsproof.kernel.symmetry.blocks import (
@@ -38,9 +38,11 @@ def fits(values: Array, signs: Array | int, unit: int, error: fmpq | None) -> Ar
     if error is None:
         return np.asarray((values * signs > 0) | (signs == 0))
     slack = int((unit * error).floor())
-    kind = afford(values.size, magnitude(values) + unit + abs(slack), 6, "a polynomial's error")
-    targets = np.array([0, unit, -unit], kind)[signs]
-    return np.asarray(abs(values - targets) <= np.array([unit + slack, slack, slack], kind)[signs])
+    kind = exact_type(unit + abs(slack))
+    # Indexed by the sign, so the entries are for 0, +1 and -1.
+    least = np.array([-unit - slack, unit - slack, -unit - slack], kind)[signs]
+    most = np.array([unit + slack, unit + slack, -unit + slack], kind)[signs]
+    return np.asarray((least <= values) & (values <= most))
 
 
 def halves(box: Box, axis: int, count: int) -> tuple[Box, Box]:
@@ -66,7 +68,7 @@ class GridPolynomial(Rule, frozen=True, tag="grid-polynomial"):
         within(visited, MAX_VISITED_POINTS, "points of a grid to visit")
         for box, how in self._leaves(grid.box):
             if how == "visit":
-                for piece in slices(box, polynomial.slice_points):
+                for piece in slices(box, min(grid.slice_points, polynomial.slice_points)):
                     signs = grid.at(mesh(piece)).ravel()
                     good = fits(polynomial.values(piece), signs, unit, goal.error)
                     require(good.all(), "the polynomial is wrong at a point")
