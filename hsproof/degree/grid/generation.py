@@ -27,6 +27,8 @@ from hsproof.kernel.symmetry.rules import (
 )
 
 MAX_SCANNED_POINTS = 2**30
+# Past this the terms cancel so far that floats say nothing about their sum.
+_MAX_SCANNED_DEGREE = 24
 _MAX_ORBIT_POINTS = 50_000
 _ALL_POINTS = 300
 _KEPT_PER_COLUMN = 6
@@ -141,7 +143,8 @@ class Generation:
         return Separation(multipliers=above - below)
 
     def _survey(self, polynomial: Polynomial, unit: int, wanted: int) -> tuple[Cut, ...] | Array:
-        if self._scanner is not None and polynomial.reach < unit << 900:
+        in_range = polynomial.reach < unit << 900 and polynomial.degree <= _MAX_SCANNED_DEGREE
+        if self._scanner is not None and in_range:
             points = self._scanner.suspects(polynomial, unit, wanted)
             if not len(points) and self._scanner.is_exact(polynomial):
                 return ("visit",)

@@ -206,7 +206,7 @@ def _output(gate: Threshold | Parity | Table, sums: Array) -> Array:
     """+1, -1 or 0 (free), from the gate's sum."""
     if isinstance(gate, Table):
         signs = 2 * _entries(gate.values, sums) - 1
-        return signs if gate.free is None else signs * (1 - _entries(gate.free, sums))
+        return np.asarray(signs if gate.free is None else signs * (1 - _entries(gate.free, sums)))
     bits: Array = sums >= 0 if isinstance(gate, Threshold) else sums & 1
     return np.asarray(2 * bits.astype(np.int8) - 1)
 
