@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from flint import fmpz
+from flint import fmpq, fmpz
 from msgspec.structs import replace
 
 from hsproof.degree.bounds import RunningBounds
@@ -24,6 +24,8 @@ from hsproof.kernel.simplification import on_variables, simplified
 MAX_CUBE_VARIABLES = 30
 # Past this many variables, a witness that uses most positions does not list them.
 _LISTED_VARIABLES = 20
+# Together they leave a certificate room for its function.
+_WITNESS_BYTES, _POLYNOMIAL_BYTES = 0.6 * MAX_FILE_BYTES, 0.35 * MAX_FILE_BYTES
 
 
 class Cube:
@@ -45,7 +47,7 @@ class Cube:
 
     def report(self, bounds: RunningBounds, degree: int, answer: Answer | None) -> None:
         """Record the answer to the question of this degree."""
-        if answer is None or _bytes(answer) > MAX_FILE_BYTES * 0.6:
+        if answer is None:
             return
         n, is_reduced = len(self._support), len(self._support) < self._n
         if isinstance(answer, Dual):
@@ -54,14 +56,17 @@ class Cube:
             if n > _LISTED_VARIABLES and 2 * len(indices) > 1 << n:
                 witness = Dual(None, _filled(answer.values, indices, 1 << n))
             lifted = Restriction(tuple(self._support), (), witness) if is_reduced else witness
-            return bounds.at_least(degree + 1, lifted)
+            if _bytes(witness.indices, witness.values) < _WITNESS_BYTES:
+                bounds.at_least(degree + 1, lifted)
+            return
         masks = _deposit(answer.listed(len(self._kept), degree), self._kept)
         degree = int(np.bitwise_count(masks).max(initial=0))
         polynomial = replace(answer, masks=Integers(masks))
         if n > _LISTED_VARIABLES and 2 * len(masks) > count_up_to(n, degree) > 10**5:
             full = _filled(answer.coefficients, masks, 1 << n).array[mask_levels(n) <= degree]
             polynomial = replace(answer, masks=None, coefficients=Integers(full))
-        bounds.at_most(degree, Support(polynomial) if is_reduced else polynomial)
+        if _bytes(polynomial.masks, polynomial.coefficients) < _POLYNOMIAL_BYTES:
+            bounds.at_most(degree, Support(polynomial) if is_reduced else polynomial)
 
 
 def solve_on_cube(bounds: RunningBounds) -> None:
@@ -130,15 +135,14 @@ def _read_spectrum(cube: Cube, bounds: RunningBounds) -> int:
         cube.report(bounds, least - 1, _own_witness(table))
     # The expansion is as good as the count of variables, and better to read when it is short.
     if most < bounds.upper or most == least or (bounds.error is not None and n <= 6):
-        masks = np.flatnonzero(spectrum)
-        exact = primitive(np.append(spectrum[masks].astype(np.int64), len(table)))
-        over = None if bounds.error is None else fmpz(int(exact[-1]))
-        polynomial = Explicit(Integers(masks), Integers(exact[:-1]), over)
-        cube.report(bounds, most, polynomial)
+        cube.report(bounds, most, expansion(table, bounds.error))
     defined = int(np.count_nonzero(table))
-    if bounds.error == 0 and defined == len(table):
-        top = np.flatnonzero((levels == most) & (spectrum != 0))[:1]
-        cube.report(bounds, most - 1, _parity_on_a_face(table, int(top[0])))
+    if bounds.error is not None and defined == len(table):
+        # No polynomial that lacks a monomial comes closer than its coefficient.
+        large = np.abs(spectrum) > int((bounds.error * len(table)).floor())
+        top = int(np.argmax(large * levels))
+        if levels[top] > bounds.lower:
+            cube.report(bounds, top.bit_count() - 1, _parity_on_a_face(table, top))
     median = int(np.searchsorted(np.cumsum(weights[1:]), weights[1:].sum() / 2)) + 1
     if median > n / 2 + 1 or n <= 7:
         return median
@@ -154,12 +158,23 @@ def _own_witness(table: Array) -> Dual:
     return Dual(Integers(points), Integers(table[points]))
 
 
+def expansion(table: Array, error: fmpq | None) -> Explicit:
+    """The polynomial that equals the function, and is 0 at its free points."""
+    spectrum = correlations_of(table.astype(float))
+    masks = np.flatnonzero(spectrum)
+    exact = primitive(np.append(spectrum[masks].astype(np.int64), len(table)))
+    over = None if error is None else fmpz(int(exact[-1]))
+    return Explicit(Integers(masks), Integers(exact[:-1]), over)
+
+
 def _parity_on_a_face(table: Array, mask: int) -> Dual:
-    """A top monomial has the same coefficient on every face of its variables."""
-    bits = [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
-    points = _deposit(np.arange(1 << len(bits)), bits)
-    signs = monomials_at(points, np.array([mask]))[:, 0].astype(np.int64)
-    return Dual(Integers(points), Integers(signs * np.sign(signs @ table[points])))
+    """A monomial, on the face of its variables where it agrees best with the function."""
+    points = np.arange(len(table))
+    signs = monomials_at(points, np.array([mask]))[:, 0]
+    agreement = np.bincount(points & ~mask, signs * table)
+    corner = int(np.abs(agreement).argmax())
+    face = np.flatnonzero(points & ~mask == corner)
+    return Dual(Integers(face), Integers(signs[face] * int(np.sign(agreement[corner]))))
 
 
 def _are_equal(halves: Array) -> bool:
@@ -177,6 +192,6 @@ def _filled(values: Integers, places: Array, length: int) -> Integers:
     return Integers(spread(values.array, places, length))
 
 
-def _bytes(answer: Answer) -> float:
-    numbers = answer.values if isinstance(answer, Dual) else answer.coefficients
-    return len(numbers) * (0.31 * magnitude(numbers.array).bit_length() + 2)
+def _bytes(positions: Integers | None, numbers: Integers) -> float:
+    digits = 0.31 * magnitude(numbers.array).bit_length() + 2
+    return len(numbers) * (digits if positions is None else digits + 9)

@@ -4,8 +4,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from hsproof.degree.bounds import Deadline, RunningBounds
-from hsproof.degree.cube import MAX_CUBE_VARIABLES, Cube
-from hsproof.degree.methods import decide
+from hsproof.degree.cube import MAX_CUBE_VARIABLES, Cube, expansion
+from hsproof.degree.methods import MAX_DESCENT_VARIABLES, decide
 from hsproof.degree.polynomial import Polynomial
 from hsproof.degree.question import Question
 from hsproof.degree.reading import (
@@ -68,6 +68,8 @@ class DegreeResult(Result):
             return through_sign_changes(proof, function)
         if len(simplified(function).support) <= MAX_CUBE_VARIABLES:
             cube = Cube(function)
+            if len(cube.variables) <= min(self.upper, MAX_DESCENT_VARIABLES):
+                return multilinear(expansion(cube.table, error), cube.variables, self.upper)
             found = decide(Question(cube.table, self.upper, error), Deadline())
             if isinstance(found, Explicit):
                 return multilinear(found, cube.variables, self.upper)
