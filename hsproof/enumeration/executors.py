@@ -142,8 +142,11 @@ def _follow_parent(parent: int) -> None:
 def _cluster(address: str) -> Iterator[_Pool]:
     with needing("cluster"):
         from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host
 
     try:
+        # A client that fails on a malformed address hangs when it is collected, so parse it first.
+        get_address_host(address)
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a dask scheduler at {address}: {error}") from None

@@ -111,12 +111,13 @@ def test_a_cluster_survives_the_loss_of_a_worker(tmp_path, cli):
         assert cli("census", 8, "--scheduler", address, "--json").json["np_classes"] == 2730166
 
 
-def test_an_absent_scheduler_is_one_clear_error(cli, monkeypatch):
+@pytest.mark.parametrize("scheme", ["tcp", "bogus"])
+def test_an_absent_scheduler_is_one_clear_error(cli, monkeypatch, scheme):
     pytest.importorskip("distributed")
     monkeypatch.setattr(executors, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
-        outcome = cli("census", 3, "--scheduler", f"tcp://127.0.0.1:{held.getsockname()[1]}")
+        outcome = cli("census", 3, "--scheduler", f"{scheme}://127.0.0.1:{held.getsockname()[1]}")
     assert outcome.status == 2 and "cannot reach a dask scheduler" in outcome.err
 
 
