@@ -142,7 +142,7 @@ def _follow_parent(parent: int) -> None:
 def _cluster(address: str) -> Iterator[_Pool]:
     with needing("cluster"):
         from distributed import Client, KilledWorker
-        from distributed.comm import get_address_host
+        from distributed.comm.addressing import get_address_host
 
     try:
         # A client that fails on a malformed address hangs when it is collected, so parse it first.
