@@ -68,8 +68,8 @@ def _theorem_29_in_sympy(forms: list[list[int]]) -> float:
     return time.perf_counter() - start
 
 
-def _supnorm(setting: Setting) -> float:
-    """The same bound, on N - M relative to M, less the time that Sollya takes to start."""
+def _supnorm(problem: str) -> float:
+    """The same bound, less the time that Sollya takes to start."""
     if not shutil.which("sollya"):
         raise PeerMissing("sollya")
     found = hsproof.sign_approximant(1024, "1/40")
@@ -82,7 +82,7 @@ def _supnorm(setting: Setting) -> float:
         done = subprocess.run(["sollya"], input=script, text=True, capture_output=True, check=True)
         return done.stdout
 
-    script = f"print(sup(supnorm({top}, {bottom}, [1;1024], relative, 2^(-10)))); quit;"
+    script = f"print(sup(supnorm({problem.format(N=top, M=bottom)}, 2^(-10)))); quit;"
     if not math.isclose(float(run(script).split()[-1]), found.error, rel_tol=0.01):
         raise RuntimeError("Sollya found another bound")
     return seconds(partial(run, script)) - seconds(partial(run, "quit;"))
@@ -96,8 +96,20 @@ def theorem_29_expanded(setting: Setting) -> Case:
 
 
 def degree_9_approximant(setting: Setting) -> Case:
-    peer = Peer("Sollya supnorm", partial(_supnorm, setting), goal=50)
-    return _sign("sign: degree 9 on [1, 1024]", 1024, "1/40", peers=[peer])
+    peers = [
+        Peer(
+            "Sollya supnorm, 1 against N/M",
+            partial(_supnorm, "1, ({N})/({M}), [1;1024], absolute"),
+            goal=50,
+        ),
+        # With polynomials on both sides Sollya needs no Taylor models, and does far less work.
+        Peer(
+            "Sollya supnorm, N relative to M",
+            partial(_supnorm, "{N}, {M}, [1;1024], relative"),
+            goal=50,
+        ),
+    ]
+    return _sign("sign: degree 9 on [1, 1024]", 1024, "1/40", peers=peers)
 
 
 def small_approximant(setting: Setting) -> Case:
@@ -126,10 +138,10 @@ def eight_halfspaces(setting: Setting) -> Case:
 
 
 def decision_list(setting: Setting) -> Case:
-    rng = random.Random(setting.seed)
-    terms = (", ".join(f"x{i}" for i in rng.sample(range(1, 65), 22)) for _ in range(12))
-    text = " + ".join(f"{rng.randint(1, 3)}*and({term})" for term in terms) + " >= -10"
-    return _ptf(setting, "ptf: Theorem 35, 12 long terms, n = 64", text, "decision-list")
+    order = random.Random(setting.seed).sample(range(1, 126), 125)
+    terms = [order[start : start + 31] for start in range(0, 124, 31)] + [order[::20], order[1::20]]
+    text = " + ".join(f"and({', '.join(f'x{i}' for i in term)})" for term in terms) + " >= -3"
+    return _ptf(setting, "ptf: Theorem 35, four long terms, n = 125", text, "decision-list")
 
 
 CASES = [

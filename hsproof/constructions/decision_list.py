@@ -8,6 +8,7 @@ import numpy as np
 from hsproof.approximation.factored import ceil_log2
 from hsproof.constructions import paper
 from hsproof.constructions.assembly import assemble
+from hsproof.constructions.best import best_part
 from hsproof.constructions.structure import Layer, threshold_of_ands, weight_of
 from hsproof.kernel.composition.rules import DecisionList
 from hsproof.kernel.degree.reductions import Interpolation
@@ -120,6 +121,9 @@ class _Builder:
         layer = threshold_of_ands(function)
         if layer is None:
             raise InputError("a restriction is not a threshold of ANDs")
+        if len(function.gates) == 1 and exponent_35(weight_of(layer.top)) > self.exponent:
+            # One term is left, and its own gate is heavier than the threshold that it came from.
+            return 1, assemble(best_part(function))
         if max(len(gate.inputs) for gate in layer.below) > self.width:
             # The normal form has merged short terms into a long one.
             return self.proof(function, self.tree(layer))

@@ -233,13 +233,19 @@ def test_huge_weights(method):
 
 
 def test_a_list_of_many_leaves_and_one_of_too_many():
-    rng = random.Random(64)
-    terms = [", ".join(f"x{i}" for i in rng.sample(range(1, 65), 22)) for _ in range(8)]
-    text = " + ".join(f"{1 + i % 3}*and({term})" for i, term in enumerate(terms)) + " >= -10"
+    text = "2*and(x1..x21) + 3*or(x22..x42) + 2*and(x43..x64) + maj(x1, x50) + and(x9, ~x30) >= 0"
     found = ptf(text, "decision-list")
     assert found.theorem.certificate.count(b'"composition"') > 100 and found.degree < 40
     with pytest.raises(LimitError, match="leaves"):
         ptf("minsky_papert(6, 400)", "decision-list")
+
+
+def test_a_leaf_that_is_one_long_and():
+    assert ptf("and(x1..x90) | and(~x1, x91..x125)", "decision-list").degree <= 2 + 5 * 4
+
+
+def test_a_list_numbers_its_wires_as_the_kernel_does():
+    assert ptf("and(x6, x7, x8, x1, ~x5, x2) | x5 | or(x7, x4)", "decision-list", n=9).expanded
 
 
 def test_theorem_34_as_printed_fails_at_a_tie():

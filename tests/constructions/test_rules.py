@@ -105,6 +105,8 @@ def test_rejected(name, changes, reason):
 @pytest.mark.parametrize(
     ("name", "changes", "reason"),
     [
+        ("chebyshev", {TRANSFER + "shape.exponent": 10**9}, "exponent of a shape"),
+        ("factored", {SHAPE + "exponent": 10**9}, "exponent of a shape"),
         ("chebyshev", {TRANSFER + "shape.degree": 10**4250}, "bits in a degree"),
         ("chebyshev", {TRANSFER + "images.0.0": "-" + "9" * 50_000}, "bits of precision"),
         ("chebyshev", {TRANSFER + "images.1.1": "9" * 200_000}, "end of an interval"),

@@ -50,7 +50,7 @@ class DecisionList(Rule, frozen=True, tag="decision-list"):
     def reduce(self, goal: DegreeAtMost) -> Iterable[tuple[DegreeAtMost, Proof]]:
         require(goal.error is None, "the rule is for threshold degree")
         require(goal.degree >= 1, "the degree is too high")
-        function = goal.function
+        function = simplified(goal.function)
         for literal, proof in self.cases:
             require(1 <= abs(literal) <= function.n, "a variable is out of range")
             yield (

@@ -19,6 +19,7 @@ from hsproof.kernel.limits import INTERPRETED, spend, within
 
 MAX_PRECISION = 2**17
 MAX_FACTOR_PAIRS = 2**23
+MAX_EXPONENT = 2**20
 
 Pieces = Sequence[tuple[Interval, Interval]]
 
@@ -62,6 +63,7 @@ class Chebyshev(Record, frozen=True, tag_field="shape", tag="chebyshev"):
     def __post_init__(self) -> None:
         require(self.degree >= 1 and self.exponent >= 1, "a degree or exponent is not positive")
         require(self.unit != 0, "the unit is zero")
+        within(self.exponent, MAX_EXPONENT, "exponent of a shape")
 
     @property
     def degrees(self) -> tuple[int, int]:
@@ -109,6 +111,7 @@ class Factored(Record, frozen=True, tag_field="shape", tag="factored"):
 
     def __post_init__(self) -> None:
         require(self.nodes and self.exponent >= 1 and self.window >= 1, "a product is empty")
+        within(self.exponent, MAX_EXPONENT, "exponent of a shape")
         ordered = all(a <= b for a, b in pairwise((fmpq(1), *self.nodes, self.reach)))
         require(ordered and self.reach > 1, "the nodes are not in order between 1 and the reach")
 
@@ -119,7 +122,7 @@ class Factored(Record, frozen=True, tag_field="shape", tag="factored"):
 
     def check(self, pieces: Pieces) -> None:
         # Sizes cost no precision, but nearness does: of the ends to each other, or of the image's.
-        close = (1 / (self.reach - 1)).ceil().bit_length() + self.exponent.bit_length()
+        close = (1 / (self.reach - 1)).ceil().bit_length()
         with _precision(close + max(image.bits for _, image in pieces)):
             ratio = self._largest_ratio() ** self.exponent
             require(ratio < 1, "a factored function is not near the sign")
