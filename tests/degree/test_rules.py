@@ -162,7 +162,18 @@ def test_small_proofs_of_huge_jobs_are_refused_at_once():
         at_least("xor(x1..x8)", 8, dual(range(256), PARITY), n=100_000)
     with pytest.raises(LimitError, match="without masks"):
         at_most("x1", 0, polynomial(None, [1]), n=32)
+    with pytest.raises(LimitError, match="transform of a sparse"):
+        at_least("xor(x1..x8)", 8, dual(range(256), [v << 500 for v in PARITY]), n=24)
+    with pytest.raises(Rejected, match="wrong at index 0"):
+        at_most("x1", 1, polynomial([1], [-(10**3000)]), n=30)
     assert time.process_time() - start < 2
+
+
+def test_long_coefficients_are_checked_in_pieces_to_the_last_point():
+    masks, scale = [0, *(1 << i for i in range(13))], 1 << 40_000
+    at_most("and(x1..x13)", 1, polynomial(masks, [-12 * scale] + [scale] * 13))
+    with pytest.raises(Rejected, match="wrong at index 8191"):
+        at_most("and(x1..x13)", 1, polynomial(masks, [-13 * scale] + [scale] * 13))
 
 
 def test_values_on_a_slice_match_the_definition():

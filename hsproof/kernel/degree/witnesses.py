@@ -21,8 +21,11 @@ from hsproof.kernel.integers import (
 from hsproof.kernel.limits import MAX_TABLE_VARIABLES, within
 from hsproof.kernel.steps import Obligation, Rule
 
-MAX_TRANSFORM_VARIABLES = 28
-MAX_DIRECT_PRODUCTS = 2**26
+MAX_TRANSFORM_VARIABLES = 24
+# A transform may hold this many bits more than a small multiple of the witness itself.
+MAX_SPREAD_BITS = 2**28
+_SLICE_BITS = 2**26
+MAX_DIRECT_PRODUCTS = 2**27
 
 
 class Explicit(Rule, frozen=True, tag="explicit"):
@@ -56,11 +59,17 @@ class Explicit(Rule, frozen=True, tag="explicit"):
         require(
             np.all(np.bitwise_count(masks).astype(int) <= goal.degree), "the degree is too high"
         )
-        for number, table in enumerate(table_slices(goal.function)):
-            start = number * len(table)
-            values = values_on_slice(masks, self.coefficients.array, start, len(table))
-            wrong = misses(values, table, self.denominator, goal.error)
-            require(not wrong.any(), f"the polynomial is wrong at index {start + wrong.argmax()}")
+        coefficients, start = self.coefficients.array, 0
+        # Long coefficients make the pieces short, so that memory stays small.
+        length = 1 << (_SLICE_BITS // (magnitude(coefficients).bit_length() + 1)).bit_length()
+        for table in table_slices(goal.function):
+            for signs in table.reshape(-1, min(length, len(table))):
+                values = values_on_slice(masks, coefficients, start, len(signs))
+                wrong = misses(values, signs, self.denominator, goal.error)
+                require(
+                    not wrong.any(), f"the polynomial is wrong at index {start + wrong.argmax()}"
+                )
+                start += len(signs)
         return ()
 
 
@@ -94,6 +103,8 @@ class Dual(Rule, frozen=True, tag="dual"):
             signs = values_at(goal.function, points)
             orthogonal = _sums_vanish(points, values, goal.degree)
         else:
+            spread = ((1 << n) - 256 * count) * magnitude(values).bit_length()
+            within(spread, MAX_SPREAD_BITS, "bits in the transform of a sparse witness")
             dense = np.zeros(1 << n, afford(1 << n, magnitude(values), 1, "a dual witness"))
             dense[indices] = values
             signs = truth_table(goal.function)[indices]
