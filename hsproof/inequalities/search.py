@@ -36,6 +36,7 @@ from hsproof.kernel.claims.rules import (
     Defined,
     Either,
     Evaluate,
+    Factors,
     MeanValue,
     Monotone,
     Split,
@@ -49,7 +50,7 @@ MAX_CUTS = 120
 _END_BITS = 1500
 _UNCONDITIONAL_GOALS = 1500
 # Depths, each with the number of goals it may try. A cut uses up 1 of depth, and algebra 4.
-_ALLOWANCES = ((20, 60), (48, 150))
+_ALLOWANCES = ((32, 60), (56, 150))
 _ALGEBRA_AT = {0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32}
 
 
@@ -203,7 +204,7 @@ class Search:
                     return self._all(Cases(term=piece), goal, path)
         due = len(path.cuts) <= 8 or len(path.cuts) % len(box) == 0
         if due and (level in _ALGEBRA_AT if tight or not comparison else level in (4, 8, 16)):
-            return self.attempted(goal, path.cuts if not tight else ())
+            return self.attempted(goal, _ALLOWANCES[: 2 if tight and level >= 2 else 1])
         if goal.formula[0] == "or":
             return self.attempted(goal, allowances=((4, 8),))
         raise Miss
@@ -280,18 +281,18 @@ class Search:
             with suppress(Rejected):
                 for root in tactics.roots(derivative(smoothed(parts[0], box), name), box, name):
                     value = enclose(substitute(parts[0], {name: root}), {})
-                    if isinstance(root, fmpq) or 0 in value.signs:
+                    inner = root not in box[name][:2]
+                    if inner and (isinstance(root, fmpq) or 0 in value.signs):
                         return Split(variable=name, at=root, apart=True)
         return None
 
     def attempted(
         self,
         goal: Holds,
-        cuts: tuple[str, ...] = (),
         allowances: tuple[tuple[int, int], ...] = _ALLOWANCES,
     ) -> Proof:
         """A proof from a fresh allowance, or `Miss`."""
-        for depth, self._allowance in allowances[: 1 if cuts else None]:
+        for depth, self._allowance in allowances:
             self._cut_short = False
             with suppress(Miss):
                 return self._attempt(goal, depth, True)
@@ -299,7 +300,7 @@ class Search:
                 break
         raise Miss
 
-    def _attempt(self, goal: Holds, depth: int, first: bool = False) -> Proof:
+    def _attempt(self, goal: Holds, depth: int, first: bool, factor: bool = False) -> Proof:
         if goal.evident():
             return None
         self.fuel -= 1
@@ -308,19 +309,20 @@ class Search:
         if self._allowance < 0 or truth(goal.formula, box, goal.defined) is False:
             raise Miss
         tight = not box or self._probe(goal, box, thorough=False, strong=False)
-        for step, cost in _guarded(lambda: self._steps(goal, box, depth, tight, first)):
+        for step, cost in _guarded(lambda: self._steps(goal, box, depth, tight, first, factor)):
             with suppress(Miss, Rejected, LimitError):
                 subgoals = list(step.subgoals(goal))
                 # A face is cheaper to try than a slope, and a false one saves the trouble.
                 order = subgoals[::-1] if isinstance(step, Monotone) else subgoals
-                proofs = [self._attempt(each, depth - cost, first and not cost) for each in order]
+                marks = first and not cost, isinstance(step, Factors) and step.plus == 0
+                proofs = [self._attempt(each, depth - cost, *marks) for each in order]
                 return finished(step, proofs if order is subgoals else proofs[::-1])
             if self._allowance < 0 or self.clock.expired:
                 break
         raise Miss
 
     def _steps(
-        self, goal: Holds, box: Box, depth: int, tight: bool, first: bool
+        self, goal: Holds, box: Box, depth: int, tight: bool, first: bool, factor: bool
     ) -> Iterator[tuple[Step, int]]:
         """Steps to try, each with the depth that it uses up."""
         top, *parts = goal.formula
@@ -339,7 +341,7 @@ class Search:
             if depth <= 0:
                 self._cut_short = True
             elif tight or first or top == "=":
-                yield from ((step, 4) for step in tactics.tight_steps(goal, box, first))
+                yield from ((step, 4) for step in tactics.tight_steps(goal, box, first, factor))
             else:
                 # Such a goal is sure to give way in the end, so it is charged less.
                 self._allowance += 0.75

@@ -1,7 +1,7 @@
 """The search over a class: close each group of functions through its envelope, or divide it."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -56,6 +56,8 @@ def sweep(goal: Sweep, combine: bool, clock: Clock, placement: Placement | None)
     try:
         many = len(rows.table.origins) > _SHARDED_ROWS
         if placement and (many or placement.scheduler or placement.workers):
+            with suppress(Failure):
+                return finished(step, [_through_envelope(rows, clock, _ENVELOPE_GOALS)])
             return finished(step, [_in_shards(rows, clock, placement)])
         return finished(step, [close(rows, clock)])
     except Failure as failure:
@@ -68,7 +70,7 @@ def _is_influence_entry(term: Term) -> bool:
     return isinstance(term, tuple) and term[0] == "entry" and "influence(1)" in term
 
 
-def close(goal: Rows, clock: Clock) -> Proof:
+def close(goal: Rows, clock: Clock, first: bool = True) -> Proof:
     """Settle a group of rows."""
     division = _division(goal)
     if division is None:
@@ -81,8 +83,8 @@ def close(goal: Rows, clock: Clock) -> Proof:
         late = stuck(goal, "the time ran out")
         late.origin = int(goal.table.origins[0])
         raise late
-    # Over real ranges a claim tends to be tight in a way that depends on p, so p is fixed first.
-    if not (goal.ranges and division.column == 0):
+    # Over real ranges a claim tends to be tight in a way that depends on p, so p is fixed early.
+    if first or not (goal.ranges and division.column == 0):
         try:
             return _through_envelope(goal, clock, _ENVELOPE_GOALS if goal.ranges else 30)
         except Failure:
@@ -91,7 +93,7 @@ def close(goal: Rows, clock: Clock) -> Proof:
     few = not goal.ranges and len(goal.table.origins) <= _FEW_ROWS
     if few and all(case.evident() for case in step.subgoals(goal)):
         return step
-    return finished(division, [close(group, clock) for group in _groups(division, goal)])
+    return finished(division, [close(group, clock, False) for group in _groups(division, goal)])
 
 
 def _through_envelope(goal: Rows, clock: Clock, *fuel: int) -> Proof:

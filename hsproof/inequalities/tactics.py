@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from hsproof.inequalities.points import is_bounded, middle, sign_in
+from hsproof.inequalities.points import centre, holds, is_bounded, middle, sign_in, value_at
 from hsproof.kernel.claims.algebra import Algebra, factored
 from hsproof.kernel.claims.algebra import Polynomial as Poly
 from hsproof.kernel.claims.calculus import derivative, smoothed
@@ -58,15 +58,18 @@ def monotone_steps(
             continue
         for end, value, is_open in (("low", x.low, x.low_open), ("high", x.high, x.high_open)):
             if isinstance(value, fmpq) and sign != (-1 if end == "low" else 1):
+                if is_open and value_at(term, centre(box) | {name: value}) is None:
+                    continue
                 if is_open and relation == ">":
                     yield Monotone(variable=name, end=end, steep=True)  # type: ignore[arg-type]
                 yield Monotone(variable=name, end=end)  # type: ignore[arg-type]
 
 
-def tight_steps(goal: Holds, box: Box, first: bool) -> Iterator[Step]:
+def tight_steps(goal: Holds, box: Box, first: bool, factor: bool) -> Iterator[Step]:
     """Steps that may help where the term vanishes, blows up or runs off to infinity.
 
     A factored term is seldom harder than the original, which only a `first` step goes back to.
+    A `factor` is not factored again.
     """
     relation, term = goal.formula
     smooth = operators(smoothed(term, goal.box))
@@ -78,7 +81,7 @@ def tight_steps(goal: Holds, box: Box, first: bool) -> Iterator[Step]:
     for expand in (False, True) if worthwhile else (False,):
         with suppress(LimitError):
             forms.append(form := _Form(goal, box, expand))
-            for step in form.factorings():
+            for step in form.factorings() if expand or not factor else ():
                 # Writing out exponentials and angles pays only where it shortens the term.
                 shorter = len(form.top) < len(forms[0].top) or relation == "=" or not box
                 if not expand or "poly" in smooth or shorter:
@@ -102,6 +105,7 @@ def tight_steps(goal: Holds, box: Box, first: bool) -> Iterator[Step]:
         name = max((step.variable for step in flat), key=lambda x: box[x].high - box[x].low)
         if box[name].high - box[name].low > _NARROW:
             yield Split(variable=name, at=middle(box[name]))
+            return
     yield from (step for step in steps if step not in flat)
     for form in forms[:1]:
         yield from form.without_exponentials(powers=False)
@@ -260,7 +264,8 @@ def roots(term: Term, box: Box, name: str) -> Iterator[Term]:
     for root in found:
         with suppress(Rejected):
             value = enclose(root, box)
-            if x.low <= value.low < x.high and x.low < value.high <= x.high:
+            at_an_end = isinstance(root, fmpq) and holds(x, root) and x.low != x.high
+            if at_an_end or (x.low <= value.low < x.high and x.low < value.high <= x.high):
                 yield root
 
 
