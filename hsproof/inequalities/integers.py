@@ -26,6 +26,9 @@ _FARTHEST_BITS = 64
 
 def settle(goal: Holds, clock: Clock, fuel: int = MAX_GOALS) -> Proof:
     """A proof of the goal, None if it is evident, or a `Failure`."""
+    clock.tick()
+    if clock.expired:
+        raise stuck(goal, "the time ran out")
     if goal.evident():
         return None
     integers = [each for each in goal.ranges if each.integer]
@@ -39,8 +42,6 @@ def settle(goal: Holds, clock: Clock, fuel: int = MAX_GOALS) -> Proof:
     for end in (first.low, first.high):
         if isinstance(end, tuple):
             Search(clock).require_defined(end, {})
-    if clock.expired:
-        raise stuck(goal, "the time ran out")
     count = x.high - x.low + 1 if is_bounded(x) else INFINITY
     hint = None
     if count > _ENUMERATED and not operators(goal.formula) & {"sum", "entry"}:

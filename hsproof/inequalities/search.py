@@ -37,10 +37,9 @@ from hsproof.kernel.claims.rules import (
     Either,
     Evaluate,
     Factors,
-    MeanValue,
-    Monotone,
     Split,
 )
+from hsproof.kernel.claims.slopes import MeanValue, Monotone
 from hsproof.kernel.claims.terms import Formula, Term, names, substitute, subterms
 from hsproof.kernel.errors import LimitError, Rejected
 from hsproof.kernel.steps import Proof
@@ -101,6 +100,8 @@ class Search:
         top, *parts = goal.formula
         columns = {name: x for name, x in box.items() if _is_column(name)}
         if columns and top in (">", ">=") and _is_defined(goal):
+            if corner := tactics.corner_step(goal, box, columns):
+                return self._all(corner, goal, path)
             with suppress(Miss):
                 return self._to_a_face(goal, box, columns, path)
         tight = self._probe(goal, box, thorough=False)
@@ -384,7 +385,7 @@ def _is_inexact(formula: Formula) -> bool:
 
 
 def _is_defined(goal: Holds) -> bool:
-    with suppress(MaybeUndefined):
+    with suppress(MaybeUndefined, LimitError):
         return bool(goal.comparison())
     return False
 

@@ -1,6 +1,6 @@
 """The search over a class: close each group of functions through its envelope, or divide it."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -26,7 +26,8 @@ from hsproof.kernel.steps import Proof
 _ENVELOPE_GOALS = 200
 _FEW_ROWS = 8
 _SHARD_LEVELS = 5
-_SHARDED_ROWS = 100_000
+_SHARDED_ROWS = 10_000
+_ALONE_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -146,18 +147,8 @@ def _in_shards(goal: Rows, clock: Clock, placement: Placement) -> Proof:
 
     plan, proofs = planned(goal, _SHARD_LEVELS), {}
     store = ShardStore("sweeps-v1/claim", placement.identity + encode(goal.formula))
-    light = not goal.ranges and not placement.scheduler
-    results = run_shards(
-        "sweep",
-        partial(_shard, clock.deadline),
-        groups,
-        store=store,
-        recheck=_is_proof,
-        scheduler=placement.scheduler,
-        workers=placement.workers or (1 if light else None),
-    )
     failures = {}
-    with closing(results):  # type: ignore[type-var]
+    with closing(_results(groups, store, clock, placement)) as results:
         for index, data in results:
             content = decode(data)
             if "rule" in content:
@@ -171,6 +162,23 @@ def _in_shards(goal: Rows, clock: Clock, placement: Placement) -> Proof:
     if failures:
         raise failures[min(failures)]
     return assembled(plan)
+
+
+def _results(
+    groups: list[Rows], store: ShardStore, clock: Clock, placement: Placement
+) -> Generator[tuple[int, bytes]]:
+    """Each shard's outcome. Left to itself, a sweep starts workers only once it proves slow."""
+    work = partial(_shard, clock.deadline)
+    run = partial(run_shards, "sweep", work, groups, store=store, recheck=_is_proof)
+    if not (placement.scheduler or placement.workers):
+        patience = Clock(_ALONE_SECONDS)
+        for outcome in run(workers=1):
+            yield outcome
+            if patience.expired:
+                break
+        else:
+            return
+    yield from run(scheduler=placement.scheduler, workers=placement.workers)
 
 
 def _shard(deadline: float | None, goal: Rows) -> bytes:

@@ -11,7 +11,8 @@ from hsproof.kernel.claims.algebra import Polynomial as Poly
 from hsproof.kernel.claims.calculus import derivative, smoothed
 from hsproof.kernel.claims.enclosure import Box, enclose
 from hsproof.kernel.claims.ranges import Holds, Step
-from hsproof.kernel.claims.rules import Cases, Change, Compare, Factors, Monotone, Polynomial, Split
+from hsproof.kernel.claims.rules import Cases, Change, Compare, Factors, Split
+from hsproof.kernel.claims.slopes import Corner, Monotone, Polynomial
 from hsproof.kernel.claims.terms import (
     HALF,
     PI,
@@ -42,6 +43,17 @@ def exact_steps(goal: Holds, box: Box) -> Iterator[Step]:
         whole = all(isinstance(x[2], fmpq) and x[2].q == 1 for x in parts if x[0] == "^")
         if whole and {part[0] for part in parts} <= _POLYNOMIAL_OPERATORS:
             yield Polynomial(variable=next(iter(box)))
+
+
+def corner_step(goal: Holds, box: Box, variables: Iterable[str]) -> Corner | None:
+    """The step that removes at once each of these closed variables whose slope has a plain sign."""
+    term, low, high = smoothed(goal.formula[1], box), [], []
+    for name in variables:
+        with suppress(Rejected):
+            signs = enclose(derivative(term, name), box).signs
+            if not signs >= {-1, 1}:
+                (high if -1 in signs else low).append(name)
+    return Corner(low=tuple(low), high=tuple(high)) if low or high else None
 
 
 def monotone_steps(
@@ -283,6 +295,8 @@ def _solutions(algebra: Algebra, factor: Poly, name: str) -> list[Term]:
         root = applied("^", algebra.term(b * b - 4 * a * c), HALF)
         tops = (applied("+", algebra.term(-b), root), minus(algebra.term(-b), root))
         values = [applied("/", top, algebra.term(2 * a)) for top in tops]
+    with suppress(Rejected):
+        values = [x if names(x) else algebra.term(*algebra.normal(x)) for x in values]
     match algebra.atoms[moving[0]]:
         case str():
             return values

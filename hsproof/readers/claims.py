@@ -136,7 +136,8 @@ class ClaimReader:
             return InputError(f"{_SPELLED[name]} needs --function or --over{bind}")
         if name in _SPELLED:
             return InputError(f"{_SPELLED[name]} needs an argument in brackets")
-        error = unknown_name(name, [*self._scope, *_SPELLED.values()])
+        constants = [known for known, arity in LANGUAGE.items() if arity == 0]
+        error = unknown_name(name, [*self._scope, *constants])
         joint = " If" if str(error).endswith("?") else "; if"
         hint = f'it is an unbound variable, give it a range: --for "{name[:40]} in [0, 1]"'
         return InputError(f"{error}{joint} {hint}")

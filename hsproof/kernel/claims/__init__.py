@@ -1,6 +1,6 @@
 """Inequalities and identities over the reals, for one function or for a whole class."""
 
-from hsproof.kernel.claims import rules
+from hsproof.kernel.claims import rules, slopes
 from hsproof.kernel.claims.ranges import Holds
 from hsproof.kernel.claims.statements import Extremum, Inequality, Refutation, Sharp, Unfold
 from hsproof.kernel.claims.sweeps import Divide, Envelope, RowByRow, Rows, Sweep, Tabulate
@@ -12,15 +12,8 @@ RULES: Rulebook = {
     Extremum: (Sharp,),
     Holds: (
         *(rules.Evaluate, rules.Either, rules.Both, rules.Each, rules.Split, rules.Change),
-        *(
-            rules.Cases,
-            rules.Defined,
-            rules.Factors,
-            rules.Compare,
-            rules.Monotone,
-            rules.MeanValue,
-            rules.Polynomial,
-        ),
+        *(rules.Cases, rules.Defined, rules.Factors, rules.Compare),
+        *(slopes.Monotone, slopes.Corner, slopes.MeanValue, slopes.Polynomial),
     ),
     Sweep: (rules.Each, Tabulate),
     Rows: (Divide, Envelope, RowByRow),

@@ -3,7 +3,7 @@
 from flint import fmpq
 
 from hsproof.kernel.claims.enclosure import Box, domain, enclose
-from hsproof.kernel.claims.terms import HALF, ONE, ZERO, Term, applied, minus, names
+from hsproof.kernel.claims.terms import HALF, ONE, ZERO, Term, applied, minus
 from hsproof.kernel.errors import Rejected
 
 _TWO = fmpq(2)
@@ -47,15 +47,10 @@ def derivative(term: Term, variable: str) -> Term:
     """
     if not isinstance(term, tuple):
         return ONE if term == variable else ZERO
-    if variable not in names(term):
-        return ZERO
     operator, *arguments = term
-    parts = [
-        _times(_partial(operator, arguments, place), derivative(argument, variable))
-        for place, argument in enumerate(arguments)
-        if variable in names(argument)
-    ]
-    return applied("+", *parts)
+    slopes = [derivative(each, variable) for each in arguments]
+    parts = [_times(_partial(operator, arguments, i), x) for i, x in enumerate(slopes) if x != ZERO]
+    return applied("+", *parts) if parts else ZERO
 
 
 def _partial(operator: str, arguments: list[Term], place: int) -> Term:

@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq
 from hsproof.kernel.claims.terms import ONE, ZERO, applied
 
 _SCALE = 2**18
-_HUGE = arb((1, _SCALE))
+_HUGE, _FAR = arb((1, _SCALE)), fmpq(_SCALE)
 
 
 @total_ordering
@@ -148,7 +148,9 @@ def power(x: Interval, exponent: fmpq) -> Interval:
 
 
 def exp(x: Interval) -> Interval:
-    return _increasing(x, lambda end: arb(end).exp(), ZERO)
+    # Beyond these ends, `_below` would replace the value anyway.
+    image = _increasing(x, lambda end: arb(max(min(end, _FAR), -_FAR)).exp(), ZERO)
+    return image._replace(low_open=image.low_open or image.low == 0)
 
 
 def log(x: Interval) -> Interval:

@@ -10,12 +10,22 @@ from msgspec.structs import replace
 from hsproof.kernel.claims import intervals as iv
 from hsproof.kernel.claims.enclosure import SIGNS, Box, enclose, truth
 from hsproof.kernel.claims.intervals import INFINITY, Interval
-from hsproof.kernel.claims.terms import ZERO, Formula, Term, minus, read_term, substitute
+from hsproof.kernel.claims.terms import (
+    ZERO,
+    Formula,
+    Term,
+    minus,
+    read_term,
+    require_size,
+    substitute,
+)
 from hsproof.kernel.errors import require
 from hsproof.kernel.function import Record
 from hsproof.kernel.steps import Goal, Obligation, Proof, Rule
 
 PRECISION = 96
+MAX_PARTS = 500_000
+MAX_REWRITTEN_PARTS = 30_000
 
 
 class Range(Record, frozen=True):
@@ -112,6 +122,7 @@ class Holds(Goal, frozen=True):
     def comparison(self) -> tuple[str, Term]:
         """The relation and the term, which is shown to be defined throughout."""
         require(self.formula[0] in SIGNS, "the goal is not a comparison")
+        require_size(self.formula, MAX_REWRITTEN_PARTS)
         if not self.defined:
             enclose(self.formula[1], self.box)
         return self.formula[0], self.formula[1]
@@ -129,6 +140,8 @@ class Step(Rule, frozen=True, kw_only=True):
 
     def reduce(self, goal: Holds) -> list[Obligation]:
         obligations: list[Obligation] = []
+        ends = [end for each in goal.ranges for end in (each.low, each.high)]
+        require_size(("and", goal.formula, *ends), MAX_PARTS)
         with ctx.workprec(PRECISION):
             if any(values.is_empty for values in goal.box.values()):
                 return []

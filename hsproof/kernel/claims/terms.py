@@ -69,6 +69,15 @@ def subterms(term: Term) -> Iterator[Term]:
     yield term
 
 
+def require_size(term: Term, limit: int) -> None:
+    """Refuse a term that has grown too large, without reading much past the limit."""
+    parts = [term]
+    for part in parts:
+        if isinstance(part, tuple):
+            parts += part[1:]
+            within(len(parts), limit, "parts in a term")
+
+
 def names(term: Term) -> set[str]:
     """The variables in a term, with the indices of its sums."""
     if isinstance(term, tuple):

@@ -38,8 +38,9 @@ def text(term: Term, others: Sequence[str] = (), level: int = _OR) -> str:
         case ("-", x):
             own, words = _SUM, f"-{part(x, _PRODUCT)}"
         case ("*" | "/", first, *rest):
-            factors = [part(first, _PRODUCT), *(part(each, _POWER) for each in rest)]
-            own, words = _PRODUCT, term[0].join(factors)
+            signed = isinstance(first, tuple) and first[0] == "-"
+            lead = f"-{part(first[1], _POWER)}" if signed else part(first, _PRODUCT)
+            own, words = _PRODUCT, term[0].join([lead, *(part(each, _POWER) for each in rest)])
         case ("^", x, y) if y == HALF:
             words = f"sqrt({part(x)})"
         case ("^", x, y):
@@ -66,8 +67,8 @@ def range_text(each: Range, others: Sequence[str] = ()) -> str:
 
 def _number(value: fmpq) -> str:
     """A decimal where one is exact and natural, as in 2.32 or 1e-40, and otherwise a fraction."""
-    places = next((k for k in range(400) if 10**k % value.q == 0), 0) if value.q % 5 == 0 else 0
-    if not places:
+    places = next((k for k in range(400) if 10**k % value.q == 0), 0)
+    if not places or (value.q % 5 and (value.q > 4 or abs(value.p) < 20)):
         return str(value)
     sign, digits = "-" * (value < 0), str(abs(value * 10**places))
     if places > len(digits) + 6:
