@@ -94,7 +94,10 @@ class Claim(Check):
         result = inequalities.prove(self.text, **self.setting)  # type: ignore[arg-type]
         if result.theorem is None:
             raise Inconclusive(f"undecided: {result.statement} ({result.reason})")
-        rows = "; ".join(f"{label} {words}" for label, words in result.details())
+        # The point comes first, and needs no label.
+        rows = "; ".join(
+            f"{label} {words}".removeprefix("at ") for label, words in result.details()
+        )
         return Outcome(evidence(result.theorem), refutes=not result, remark=rows or None)
 
 

@@ -11,7 +11,7 @@ Curves = dict[str, list[tuple[float, float]]]
 def noise_sensitivities() -> Curves:
     from hsproof.fourier import spectrum
 
-    rates = [2 ** (-j / 2) for j in range(2, 21)]
+    rates = [2 ** (-j / 2) for j in range(2, 20)]
     curves = {"8.8 √ε": [(eps, 8.8 * sqrt(eps)) for eps in rates]}
     for n in (1001, 11, 1):
         levels = list(enumerate(map(float, spectrum(majority(n)).levels)))

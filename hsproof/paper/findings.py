@@ -3,7 +3,7 @@
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from hsproof.kernel.errors import InputError
@@ -127,6 +127,9 @@ class Audit(Result):
         self.counts = {verdict: counts[verdict] for verdict in VERDICTS}
         self.failed = [claim for claim in claims if claim.error]
 
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(self.claims)
+
     def __getitem__(self, id: str) -> Finding:
         return {claim.id: claim for claim in self.claims}[id]
 
@@ -175,7 +178,7 @@ class Audit(Result):
                 if not (each.error or each.fault or each.vacuous)
             ],
         }
-        width = max(len(claim.id) for claim in self.claims)
+        width = max((len(claim.id) for claim in self.claims), default=0)
         lines = [self.headline()]
         for title, rows in sections.items():
             lines += ["", title] * bool(rows)
@@ -188,7 +191,7 @@ class Audit(Result):
 
 def _with_repair(claim: Finding) -> str:
     repair = f"\nRepair, {claim.repair.headline()}" if claim.repair else ""
-    return claim.statement + repair
+    return f"{claim.statement}\nFails: {abridged(claim.counterexample or '', 100)}{repair}"
 
 
 def _evidence_rows(outcomes: list[Outcome]) -> list[tuple[str, str | None]]:

@@ -1,8 +1,8 @@
 """Functions and ranges that several entries share."""
 
-HALFSPACES = "halfspaces:[[6|8]]"
+HALFSPACES = "halfspaces:[[7|8]]"
 FEWER_HALFSPACES = "halfspaces:[[5|7]]"
-ALL_HALFSPACES = "every halfspace on [[6|8]] variables"
+ALL_HALFSPACES = "every halfspace on [[7|8]] variables"
 NOISE = "eps in [0, 1/2]"
 
 LOPSIDED = "13*x1 - 9*x2 + 8*x3 + 7*x4 - 5*x5 + 4*x6 + 3*x7 + 2*x8 - 2*x9 + x10 >= 4"

@@ -34,7 +34,7 @@ _ENTRIES = [
         "A class with Fourier concentration d is learnable under the uniform distribution from "
         "O((n^d/eps) log(n^d/eps)) examples.",
         Learner("maj(x1..x5) | and(x6..x8)", "low-degree"),
-        scope=_RUN.format("8 variables, from 12 N/(eps - tail) examples for N monomials"),
+        scope=_RUN.format("8 variables, from at most 12 N/(eps - tail) examples for N monomials"),
     ),
     Entry(
         "lec-2/parseval",

@@ -1,5 +1,6 @@
 """The audit as one HTML page. Its formulas are set from the certificates themselves."""
 
+import re
 from html import escape
 from importlib.resources import files
 
@@ -16,6 +17,9 @@ from hsproof.support.numbers import abridged
 
 # A claim longer than this is folded away.
 _LONG = 330
+_SYMBOLS = {"<=": "≤", ">=": "≥", "sqrt": "√", "eps": "ε", "theta": "θ", "pi": "π", "lambda": "λ"}
+_SPELLED = re.compile(r"<=|>=|\b[a-z]+\b")
+_SIMPLE_POWER = re.compile(r"\^(?:(-?[0-9]+|-?[a-z]\b)|\(([^()]*)\))")
 _MEANINGS = {
     "proved": "as stated, for all values",
     "checked": "on the finite range that the entry states",
@@ -54,15 +58,15 @@ def _findings(report: Audit) -> str:
         "Failed to run": [(each, escape(each.error or "")) for each in report.failed],
         **{
             fault.capitalize(): [
-                (each, _judged(each.repair) if each.repair else "")
+                (each, (_judged(each.repair) if each.repair else "") + _aside("Note", each.note))
                 for each in report.refuted(fault)
             ]
             for fault in Fault
         },
-        "Vacuous in part": [(each, escape(each.vacuous)) for each in report.claims if each.vacuous],
+        "Vacuous in part": [(each, _prose(each.vacuous)) for each in report.claims if each.vacuous],
     }
     return "".join(
-        f"<h3>{title}</h3>" + _table([[_link(x), escape(x.statement), more] for x, more in rows])
+        f"<h3>{title}</h3>" + _table([[_link(x), _prose(x.statement), more] for x, more in rows])
         for title, rows in groups.items()
         if rows
     )
@@ -72,8 +76,8 @@ def _constants(report: Audit) -> str:
     rows = [
         [
             _link(claim),
-            escape(claim.entry.constant.role),
-            *(escape(value or "") for value in claim.constant.values()),
+            _prose(claim.entry.constant.role),
+            *(_prose(value or "") for value in claim.constant.values()),
         ]
         for claim in report.claims
         if claim.entry.constant and claim.constant
@@ -94,6 +98,12 @@ def _table(rows: list[list[str]], head: tuple[str, ...] = ()) -> str:
     return f'<div class="wide"><table>{"".join(f"<tr>{x}</tr>" for x in lines)}</table></div>'
 
 
+def _prose(words: str) -> str:
+    """Text, with the mathematics that it spells out turned into symbols."""
+    safe = escape(_SPELLED.sub(lambda word: _SYMBOLS.get(word[0], word[0]), words))
+    return _SIMPLE_POWER.sub(lambda power: f"<sup>{power[1] or power[2]}</sup>", safe)
+
+
 def _link(claim: Finding) -> str:
     return f'<a href="#{escape(claim.id)}">{escape(claim.id)}</a>'
 
@@ -103,18 +113,18 @@ def _badge(verdict: str | None) -> str:
 
 
 def _judged(repair: Judgement) -> str:
-    return f"<b>Repair.</b> {escape(repair.statement)} {_badge(repair.verdict)}"
+    return f"<b>Repair.</b> {_prose(repair.statement)} {_badge(repair.verdict)}"
 
 
 def _aside(label: str, words: str | None) -> str:
-    return f'<p class="aside"><b>{label}:</b> {escape(words)}</p>' if words else ""
+    return f'<p class="aside"><b>{label}:</b> {_prose(words)}</p>' if words else ""
 
 
 def _article(claim: Finding) -> str:
     fault = f' <span class="aside">{claim.fault}</span>' if claim.fault else ""
     parts = [
         f"<h3>{escape(claim.id)} {_badge(claim.verdict)}{fault}</h3>",
-        f"<p>{escape(claim.statement)}</p>",
+        f"<p>{_prose(claim.statement)}</p>",
         _aside("Range", claim.scope),
         _aside("Vacuous", claim.vacuous),
         _aside("Reason", claim.reason),
@@ -140,11 +150,10 @@ def _claim(evidence: Evidence, value: str | None) -> str:
     if not isinstance(claim, Inequality | Refutation | Extremum):
         return f"<p><code>{escape(abridged(evidence.proves, _LONG))}</code></p>"
     others = [expression(each) for each in claim.others]
+    body = claim.expression if isinstance(claim, Extremum) else claim.formula
+    shown = mathml.formula(body, others)
     if isinstance(claim, Extremum):
-        words = f"The {claim.sense} of " if claim.domain() else ""
-        shown = f"{words}{mathml.formula(claim.expression, others)} ≈ {value}"
-    else:
-        shown = mathml.formula(claim.formula, others)
+        shown = f"The {claim.sense} of " * bool(claim.domain()) + f"{shown} ≈ {value}"
     setting = [mathml.span(each, others) for each in claim.ranges]
     if claim.function is not None:
         setting.insert(0, f"<code>{escape(abridged(expression(claim.function), _LONG))}</code>")
@@ -156,6 +165,6 @@ def _claim(evidence: Evidence, value: str | None) -> str:
         *[f'<span class="aside">for {"; ".join(setting)}{where}</span>'] * bool(setting),
     ]
     markup = "".join(f'<div class="wide">{line}</div>' for line in lines)
-    if len(evidence.proves) > _LONG:
+    if len(claim.text(body)) > _LONG:
         return f"<details><summary>The certified claim</summary>{markup}</details>"
     return markup
