@@ -179,3 +179,14 @@ def test_a_limit_or_the_clock_leaves_true_bounds():
     certify(DegreeBounds(f, 3, 426), Bounds(bounds.above[1], bounds.below[1]))
     with pytest.raises(OutOfTime):
         solve(find_symmetry(f), RunningBounds(f, None, Deadline(0)))
+
+
+def test_a_wide_program_turns_from_boxes_to_scanning():
+    widths = [(1, 17), (18, 35), (36, 54), (55, 74), (75, 95)]
+    assert settle(" & ".join(f"or(x{first}..x{last})" for first, last in widths)).upper == 5
+
+
+def test_many_short_sides():
+    rng = random.Random(0)
+    forms = [" + ".join(f"{rng.randint(1, 50)}*x{i}" for i in range(1, 19)) for _ in range(2)]
+    assert settle(f"xor({forms[0]} >= 0, {forms[1]} >= 9)").upper == 2

@@ -31,6 +31,8 @@ MAX_SCANNED_POINTS = 2**30
 _MAX_SCANNED_DEGREE = 24
 _MAX_ORBIT_POINTS = 50_000
 _ALL_POINTS = 300
+_BOX_PATIENCE = 1000
+_LATE_SCAN_POINTS = 2**26
 _KEPT_PER_COLUMN = 6
 _ALWAYS_KEPT = 2000
 _PRICED_TERMS = 100_000
@@ -47,11 +49,10 @@ class Generation:
         self._generator = np.random.default_rng(0)
         points, sizes = symmetry.points, symmetry.sizes
         self._short_sides = points <= 4 ** len(sizes)
+        self._scanner: Scanner | None = None
         # Boxes gain nothing on short sides, and little on few points.
-        tabulated = points <= max(2**21, min(MAX_SCANNED_POINTS, 10 ** len(sizes)))
-        self._scanner = None
-        if tabulated and len(sizes) > 1:
-            self._scanner = Scanner(symmetry.table(deadline), error, deadline)
+        if points <= max(2**21, min(MAX_SCANNED_POINTS, 10 ** len(sizes))):
+            self._start_scanning()
         self._boxes: BoxSearch | None = None
         self.samples = samples(symmetry, min(4000, 4 * points), self._generator)
         self._twins = Twins(twin_axes(symmetry, self.samples))
@@ -73,6 +74,11 @@ class Generation:
                 return answer
             self._twins = Twins([])
 
+    def _start_scanning(self) -> None:
+        if self._scanner is None and len(self.symmetry.blocks) > 1:
+            table = self.symmetry.table(self._deadline)
+            self._scanner = Scanner(table, self._error, self._deadline)
+
     def _generate(self, basis: Basis) -> GridPolynomial | dict[Point, int]:
         within(basis.width, self._max_columns, "columns of a grid's linear program")
         wanted = basis.width + 30
@@ -84,7 +90,12 @@ class Generation:
         points, signs = fresh[:0], np.zeros(0, np.int8)
         values = np.zeros((0, basis.width), np.int16)
         dropped: set[Point] = set()
+        rounds = 0
         while True:
+            # Boxes yield few points a round, too few for a wide program.
+            rounds += 1
+            if rounds * basis.width > _BOX_PATIENCE and self.symmetry.points <= _LATE_SCAN_POINTS:
+                self._start_scanning()
             # A polynomial that twins leave unchanged has one value on an orbit. So should f.
             fresh = np.unique(fresh, axis=0)
             labels = self.symmetry.signs(fresh)
