@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 _HOMES = {
     "InputError": "kernel.errors",
     "LimitError": "kernel.errors",
+    "Rejected": "kernel.errors",
     "function": "reports.description",
+    "parity_tree": "reports.description",
     "sign_approximant": "approximation",
     "ptf": "constructions",
     "threshold_degree": "degree",
@@ -22,14 +24,39 @@ _HOMES = {
     "check": "checking",
     "export": "reports.exports",
 }
-__all__ = list(_HOMES)
+_PACKAGES = ("enumeration", "fourier", "learning")
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from hsproof import enumeration as enumeration
+    from hsproof import fourier as fourier
+    from hsproof import learning as learning
+    from hsproof.approximation import sign_approximant as sign_approximant
+    from hsproof.checking import check as check
+    from hsproof.constructions import ptf as ptf
+    from hsproof.degree import approximate_degree as approximate_degree
+    from hsproof.degree import threshold_degree as threshold_degree
+    from hsproof.enumeration import census as census
+    from hsproof.fourier import spectrum as spectrum
+    from hsproof.inequalities import maximize as maximize
+    from hsproof.inequalities import minimize as minimize
+    from hsproof.inequalities import prove as prove
+    from hsproof.kernel.errors import InputError as InputError
+    from hsproof.kernel.errors import LimitError as LimitError
+    from hsproof.kernel.errors import Rejected as Rejected
+    from hsproof.paper import audit as audit
+    from hsproof.reports.description import function as function
+    from hsproof.reports.description import parity_tree as parity_tree
+    from hsproof.reports.exports import export as export
+    from hsproof.weight import minimal_weight as minimal_weight
+else:
+    __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:
+        if name in _PACKAGES:
+            return import_module(f"hsproof.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'hsproof' has no attribute {name!r}")
         return getattr(import_module(f"hsproof.{_HOMES[name]}"), name)
 
     def __dir__() -> list[str]:
-        return __all__
+        return [*__all__, *_PACKAGES]
