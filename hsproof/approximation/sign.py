@@ -16,6 +16,7 @@ from hsproof.kernel.composition.shapes import Factored, Quotient
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.limits import within
 from hsproof.readers import NumberLike, read_number
+from hsproof.support.formulas import power_terms, written_sum
 from hsproof.support.numbers import abridged, decimal_text, short_text, to_fraction
 from hsproof.support.results import Result
 
@@ -33,8 +34,8 @@ _SHOWN_BITS = 1_500
 class Approximant(Result):
     """An odd rational function that is proved to be within `error` of 1 on all of [1, `range`].
 
-    Calling it gives its exact value. `numerator` and `denominator` are integer coefficients,
-    constant term first, or None where they would pass 2^25 bits.
+    `family` names the construction, and `degree` is the larger of the degrees of the numerator and
+    the denominator. `error` is the proved bound, which may be below the one that was asked for.
     """
 
     keys = ("family", "range", "degree", "error", "numerator", "denominator")
@@ -48,15 +49,18 @@ class Approximant(Result):
         )
 
     def __call__(self, x: NumberLike) -> Fraction:
+        """The exact value at x."""
         value = read_number(x, "x")
         return to_fraction(fmpq(*at_ratio(self.shape, value.p, value.q)))
 
     @property
     def numerator(self) -> list[int] | None:
+        """Integer coefficients, constant term first, or None where they would pass 2^25 bits."""
         return self._expanded[0] if self._expanded else None
 
     @property
     def denominator(self) -> list[int] | None:
+        """In the same form as `numerator`."""
         return self._expanded[1] if self._expanded else None
 
     @cached_property
@@ -84,7 +88,7 @@ class Approximant(Result):
 
     def headline(self) -> str:
         return (
-            f"Proved: the {FAMILIES[self.family]} approximant of degree {self.degree} is within "
+            f"proved: the {FAMILIES[self.family]} approximant of degree {self.degree} is within "
             f"{_readable(self.error)} of 1 on all of [1, {short_text(self.range)}]"
         )
 
@@ -99,11 +103,14 @@ class Approximant(Result):
         return [("form", form)]
 
     def latex(self) -> str | None:
-        if self._bits > _SHOWN_BITS or isinstance(self.shape, Factored):
+        if isinstance(self.shape, Factored) and self._bits > _SHOWN_BITS:
+            count, h = len(self.shape.nodes), self.shape.exponent
+            product = rf"\prod_{{i=1}}^{{{count}}} (x + a_i)" + f"^{{{h}}}" * (h > 1)
+            return rf"S(x) = c\,\frac{{A(x) - A(-x)}}{{A(x) + A(-x)}}, \quad A(x) = {product}"
+        if self._expanded is None:
             return None
-        import sympy
-
-        return f"S(x) = {sympy.latex(self.to_sympy())}"
+        top, bottom = (written_sum(power_terms(side, "x", "x")) for side in self._expanded)
+        return rf"S(x) = \frac{{{top}}}{{{bottom}}}"
 
 
 def sign_approximant(

@@ -47,6 +47,9 @@ for module in (
     export,
 ):
     app.add_typer(module.commands)
+    for command in module.commands.registered_commands:
+        # A summary that is given wraps on a narrow terminal. One that is derived is cut off.
+        command.short_help = (command.help or command.callback.__doc__ or "").partition("\n")[0]
 
 # "-x1 + x2 >= 0" is a function, not an option; "-ofile" and "-3" are left to the option parser.
 _LEADING_MINUS = re.compile(r"-(?!-|[a-z]$|o[^(]*$|[0-9]+$)(?=.)", re.DOTALL)

@@ -40,7 +40,7 @@ def census(
     as_json: JsonOption = False,
     output: OutputOption = None,
 ) -> None:
-    """Count and list all halfspaces on N variables, with proof that none is missing."""
+    """Count and list all halfspaces on N variables, with proof."""
     from hsproof.enumeration import counting
 
     if output is not None:

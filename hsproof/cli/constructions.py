@@ -34,7 +34,7 @@ def sign(
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Build an odd rational function close to the sign, and prove its error."""
+    """Build a rational approximant to the sign, and prove its error."""
     from hsproof.approximation import sign_approximant
     from hsproof.reports import plots
 
@@ -72,7 +72,7 @@ def ptf(
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Build a polynomial that sign-represents a function, and prove its degree."""
+    """Build a sign-representing polynomial, and prove its degree."""
     from hsproof import constructions
 
     finish(constructions.ptf(function, method, family, n, column, expand), as_json, output)

@@ -44,7 +44,7 @@ def degree(
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Find the exact threshold or approximate degree, proved from both sides."""
+    """Find the exact threshold or approximate degree, with proof."""
     from hsproof.degree import approximate_degree, threshold_degree
 
     if approx is None:

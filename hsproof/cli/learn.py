@@ -75,7 +75,7 @@ def learn(
     as_json: JsonOption = False,
     output: OutputOption = None,
 ) -> None:
-    """Run a learner, and report its exact error beside the theory's bound."""
+    """Run a learner, and give its exact error beside the theory's."""
     from hsproof import learning
     from hsproof.learning.automata import Automaton
     from hsproof.reports.learning_curve import plot_learning_curve

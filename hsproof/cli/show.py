@@ -17,7 +17,7 @@ def show(
     column: ColumnOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Say how a function was read: its true points, and its circuit's size, depth and fan-in."""
+    """Say how a function was read, and count its true points."""
     from hsproof.reports import description
 
     finish(description.function(function, n, column), as_json)

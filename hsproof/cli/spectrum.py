@@ -53,7 +53,7 @@ def spectrum(
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Give exact level weights, influences, tails and noise sensitivity."""
+    """Give exact Fourier weights, influences and noise sensitivity."""
     from hsproof import fourier
     from hsproof.reports import plots
 

@@ -17,7 +17,7 @@ from hsproof.kernel.limits import within
 from hsproof.kernel.printing import expression
 from hsproof.kernel.simplification import simplified
 from hsproof.readers import FunctionLike, read_total
-from hsproof.support.numbers import abridged, short_text
+from hsproof.support.numbers import abridged, short_latex, short_text
 from hsproof.support.progress import log
 from hsproof.support.results import Result
 
@@ -28,8 +28,8 @@ _BITS_BY_DEFAULT = 2**30
 class Representation(Result):
     """A polynomial that is proved to sign-represent a function.
 
-    `degree` is the construction's. `paper_degrees` holds those of the paper's theorems that fit,
-    and `expanded` says whether the polynomial was also checked at all 2^n points.
+    `degree` is the construction's, and so bounds the threshold degree from above. `method` is the
+    one that was asked for, and `construction` says in words what it built.
     """
 
     keys = ("n", "degree", "method", "construction", "paper_degrees", "expanded")
@@ -45,11 +45,13 @@ class Representation(Result):
 
     @cached_property
     def paper_degrees(self) -> dict[str, int]:
+        """The degree by each of the paper's theorems that fits the function."""
         fitting = recipes(self._normal) if self._normal.support else []
         return {recipe.name: recipe.degree for recipe in fitting if recipe.degree < 2**53}
 
     @property
     def expanded(self) -> bool:
+        """Whether the polynomial was also checked at all 2^n points."""
         return self._coefficients is not None
 
     def expand(self, most_bits: int = MAX_EXPANDED_BITS) -> Array:
@@ -70,7 +72,7 @@ class Representation(Result):
         return formulas.formula(self._goal, self._step)
 
     def headline(self) -> str:
-        return f"Proved: the threshold degree is at most {short_text(self.degree)}"
+        return f"proved: the threshold degree is at most {short_text(self.degree)}"
 
     def details(self) -> list[tuple[str, str]]:
         rows = [
@@ -92,7 +94,7 @@ class Representation(Result):
         return rows
 
     def latex(self) -> str:
-        return rf"\deg_{{\pm}}(f) \le {self.degree}"
+        return rf"\deg_{{\pm}}(f) \le {short_latex(self.degree)}"
 
 
 def ptf(

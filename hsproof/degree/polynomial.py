@@ -3,33 +3,35 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 from math import comb, factorial, prod
 from typing import Any
 
 import numpy as np
 
 from hsproof.kernel.integers import Array
-from hsproof.support.numbers import short_text
-
-_SHOWN_TERMS = 16
+from hsproof.support.formulas import Formula, WrittenTerm, variable_factors
 
 # The exponents or the variables of a term, and its coefficient in the numerator.
 Term = tuple[tuple[int, ...], int]
 
 
-class Polynomial:
-    """A sum of terms with integer coefficients, over `denominator`."""
+class Polynomial(Formula):
+    """A sum of terms with integer coefficients, over `denominator`.
+
+    For a function that was solved by its symmetry, it is in the counts k1, k2, ... of true
+    literals in its `blocks`, and a term is a product of binomials C(k, e).
+    """
 
     coefficients: Array
     denominator: int
 
     @property
     def degree(self) -> int:
+        """The greatest degree of a term."""
         raise NotImplementedError
 
     def terms(self) -> Iterator[Term]:
-        """The terms, lowest degree first."""
+        """Pairs of variables (or exponents of the counts) and coefficient, lowest degree first."""
         raise NotImplementedError
 
     def __call__(self, point: Sequence[int]) -> Fraction:
@@ -40,31 +42,17 @@ class Polynomial:
         """The polynomial in the symbols x1, x2, ..."""
         raise NotImplementedError
 
-    def _factors(self, term: tuple[int, ...], latex: bool) -> list[str]:
+    def _factors(self, term: tuple[int, ...]) -> list[tuple[str, str]]:
         raise NotImplementedError
 
     def __len__(self) -> int:
         return len(self.coefficients)
 
-    def __repr__(self) -> str:
-        text = self._numerator(False)
-        text = text if self.denominator == 1 else f"({text}) / {short_text(self.denominator)}"
-        return text if len(self) <= _SHOWN_TERMS else f"{text}  ({len(self):,} terms)"
+    def _term_count(self) -> int:
+        return int(np.count_nonzero(self.coefficients))
 
-    def latex(self) -> str:
-        top, bottom = self._numerator(True), short_text(self.denominator)
-        return top if self.denominator == 1 else rf"\frac{{{top}}}{{{bottom}}}"
-
-    def _numerator(self, latex: bool) -> str:
-        words = []
-        for term, coefficient in islice(self.terms(), _SHOWN_TERMS):
-            factors = self._factors(term, latex)
-            if abs(coefficient) != 1 or not factors:
-                factors.insert(0, short_text(abs(coefficient), 20))
-            words += ["-" if coefficient < 0 else "+", (" " if latex else "*").join(factors)]
-        if len(self) > _SHOWN_TERMS:
-            words += ["+", r"\cdots" if latex else "..."]
-        return ("-" if words[0] == "-" else "") + " ".join(words[1:]) if words else "0"
+    def _written_terms(self) -> Iterator[WrittenTerm]:
+        return ((self._factors(term), c) for term, c in self.terms() if c)
 
 
 @dataclass(repr=False, eq=False)
@@ -99,8 +87,8 @@ class Multilinear(Polynomial):
         scaled = ((Rational(c, self.denominator), numbers) for numbers, c in self.terms())
         return Add(*(Mul(c, *map(symbols.get, numbers)) for c, numbers in scaled))
 
-    def _factors(self, term: tuple[int, ...], latex: bool) -> list[str]:
-        return [f"x_{{{variable}}}" if latex else f"x{variable}" for variable in term]
+    def _factors(self, term: tuple[int, ...]) -> list[tuple[str, str]]:
+        return variable_factors(term)
 
 
 @dataclass(repr=False, eq=False)
@@ -140,6 +128,7 @@ class OfCounts(Polynomial):
 
         return Add(*(product(*term) for term in self.terms()))
 
-    def _factors(self, term: tuple[int, ...], latex: bool) -> list[str]:
-        plain, chosen = ("k_{{{}}}", r"\binom{{k_{{{}}}}}{{{}}}") if latex else ("k{}", "C(k{},{})")
-        return [(plain if e == 1 else chosen).format(j, e) for j, e in enumerate(term, 1) if e]
+    def _factors(self, term: tuple[int, ...]) -> list[tuple[str, str]]:
+        forms = [("C(k{},{})", r"\binom{{k_{{{}}}}}{{{}}}"), ("k{}", "k_{{{}}}")]
+        used = [(forms[e == 1], j, e) for j, e in enumerate(term, 1) if e]
+        return [(text.format(j, e), latex.format(j, e)) for (text, latex), j, e in used]

@@ -24,7 +24,12 @@ _LINES_AT_ONCE = 2**16
 
 
 class CensusResult(Result):
-    """The counts of the halfspaces on n variables. Iterating gives one from each NP class."""
+    """The counts of the halfspaces on n variables. Iterating gives one from each NP class.
+
+    `functions` counts them all, `np_classes` up to permuting and negating inputs, and
+    `npn_classes` up to negating the output too. `self_dual_classes` counts the self-dual ones on
+    n + 1 variables, and `shards` the parts of the proof.
+    """
 
     keys = ("n", "functions", "np_classes", "npn_classes", "self_dual_classes", "shards")
 
@@ -58,7 +63,7 @@ class CensusResult(Result):
 
     def headline(self) -> str:
         variables = "variable" if self.n == 1 else "variables"
-        return f"Proved: there are exactly {self.functions:,} halfspaces on {self.n} {variables}"
+        return f"proved: there are exactly {self.functions:,} halfspaces on {self.n} {variables}"
 
     def details(self) -> list[tuple[str, str]]:
         rows = [

@@ -1,12 +1,12 @@
 """`hsproof.spectrum` and its result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from numbers import Integral, Rational
+from numbers import Integral
 from operator import index
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from flint import fmpq, fmpq_poly
 
@@ -20,25 +20,17 @@ from hsproof.kernel.limits import MAX_TABLE_VARIABLES
 from hsproof.kernel.spectrum import Analysis, noise_polynomial
 from hsproof.kernel.spectrum.claims import Noise, Recompute, SpectrumFacts, Tail
 from hsproof.readers import FunctionLike, NumberLike, read_number, read_total
-from hsproof.support.numbers import exact_text, short_text
+from hsproof.support.formulas import Formula, WrittenTerm, power_terms
+from hsproof.support.numbers import exact_text, short_text, to_fraction
 from hsproof.support.results import Result
 
 _SHOWN_INFLUENCES = 8
-
-
-@Rational.register
-class _Reduced(NamedTuple):
-    numerator: int
-    denominator: int
-
-
-def _fraction(value: fmpq) -> Fraction:
-    # Given a rational, Fraction skips its gcd, whose time is quadratic in the digits.
-    return Fraction(cast(Rational, _Reduced(int(value.p), int(value.q))))
+_MOST_TYPESET_VARIABLES = 16
+_SYMBOLS = {"eps": r"\varepsilon", "rho": r"\rho"}
 
 
 @dataclass(frozen=True, repr=False)
-class Polynomial:
+class Polynomial(Formula):
     """An exact polynomial in one named variable."""
 
     exact: fmpq_poly
@@ -47,10 +39,11 @@ class Polynomial:
     @property
     def coefficients(self) -> list[Fraction]:
         """The constant term first."""
-        return [_fraction(c) for c in self.exact.coeffs()]
+        return [to_fraction(c) for c in self.exact.coeffs()]
 
     def __call__(self, point: NumberLike) -> Fraction:
-        return _fraction(self.exact(read_number(point, self.variable)))
+        """The exact value."""
+        return to_fraction(self.exact(read_number(point, self.variable)))
 
     def to_sympy(self, symbol: Any = None) -> Any:
         """A sympy expression in `symbol`, by default the plain symbol `eps` or `rho`."""
@@ -59,8 +52,12 @@ class Polynomial:
         x = sympy.Symbol(self.variable) if symbol is None else symbol
         return sympy.Add(*(sympy.Rational(c) * x**d for d, c in enumerate(self.coefficients)))
 
-    def __repr__(self) -> str:
-        return str(self.exact.str(ascending=True, var=self.variable))
+    def _term_count(self) -> int:
+        return sum(map(bool, self.exact.numer().coeffs()))
+
+    def _written_terms(self) -> Iterator[WrittenTerm]:
+        coefficients = (self.exact[d] for d in range(self.exact.degree() + 1))
+        return power_terms(coefficients, self.variable, _SYMBOLS[self.variable])
 
 
 class Spectrum(Result):
@@ -96,25 +93,27 @@ class Spectrum(Result):
     @cached_property
     def levels(self) -> list[Fraction]:
         """W^0..W^n: the squared coefficients, added up by degree."""
-        return list(map(_fraction, self.analysis.levels))
+        return list(map(to_fraction, self.analysis.levels))
 
     @cached_property
     def influences(self) -> list[Fraction]:
         """For x1..xn, the probability that negating it changes the function."""
-        distinct = {value: _fraction(value) for value in set(self.analysis.influences)}
+        distinct = {value: to_fraction(value) for value in set(self.analysis.influences)}
         return [distinct[value] for value in self.analysis.influences]
 
     @property
     def total_influence(self) -> Fraction:
-        return _fraction(sum(self.analysis.influences, fmpq(0)))
+        """The sum of the influences."""
+        return to_fraction(sum(self.analysis.influences, fmpq(0)))
 
     @property
     def mean(self) -> Fraction:
         """E[f], on +1/-1 values."""
-        return _fraction(self.analysis.mean)
+        return to_fraction(self.analysis.mean)
 
     @cached_property
     def noise_sensitivity(self) -> Fraction | None:
+        """The noise sensitivity at the rate `noise`."""
         return None if self._rate is None else self.noise_sensitivity_at(self._rate)
 
     @property
@@ -124,23 +123,27 @@ class Spectrum(Result):
 
     @property
     def tail(self) -> Fraction | None:
+        """The weight from the level `tail` up."""
         return None if self._level is None else self.tail_at(self._level)
 
     @property
     def concentration(self) -> int | None:
+        """The `concentration_degree` at the eps that was given."""
         return None if self._eps is None else self.concentration_degree(self._eps)
 
     @cached_property
     def coefficients(self) -> list[tuple[tuple[int, ...], Fraction]]:
+        """The variables and the coefficient of each monomial that was asked for."""
         return [(variables, self.coefficient(variables)) for variables in self._sets]
 
     @cached_property
     def largest(self) -> list[tuple[tuple[int, ...], Fraction]] | None:
+        """As many of the `largest_coefficients` as were asked for."""
         return None if self._count is None else self.largest_coefficients(self._count)
 
     def tail_at(self, level: NumberLike) -> Fraction:
         """The weight on the levels from this one up."""
-        return _fraction(self.analysis.tail(_level(level)))
+        return to_fraction(self.analysis.tail(_level(level)))
 
     def concentration_degree(self, eps: NumberLike) -> int:
         """The least d such that the levels above d weigh at most eps."""
@@ -151,11 +154,11 @@ class Spectrum(Result):
 
     def noise_sensitivity_at(self, eps: NumberLike) -> Fraction:
         """The probability that f changes when each variable is negated with probability eps."""
-        return _fraction(self.analysis.noise_sensitivity_at(_in_range(eps, "the noise rate", 0)))
+        return to_fraction(self.analysis.noise_sensitivity_at(_in_range(eps, "the noise rate", 0)))
 
     def stability_at(self, rho: NumberLike) -> Fraction:
         """E[f(x) f(y)], where each variable of y has correlation rho with that of x."""
-        return _fraction(self.analysis.stability_at(_in_range(rho, "the correlation", -1)))
+        return to_fraction(self.analysis.stability_at(_in_range(rho, "the correlation", -1)))
 
     @cached_property
     def noise_polynomial(self) -> Polynomial:
@@ -173,12 +176,12 @@ class Spectrum(Result):
 
     def coefficient(self, variables: Iterable[int] | int) -> Fraction:
         """The coefficient of a monomial, given as its variables' numbers or as its mask."""
-        return _fraction(self.analysis.coefficient(self._variables(variables)))
+        return to_fraction(self.analysis.coefficient(self._variables(variables)))
 
     def largest_coefficients(self, count: int = 8) -> list[tuple[tuple[int, ...], Fraction]]:
         """The largest nonzero coefficients in absolute value, each after its variables."""
         terms = largest_coefficients(self.analysis, _count(count))
-        return [(variables, _fraction(value)) for variables, value in terms]
+        return [(variables, to_fraction(value)) for variables, value in terms]
 
     def certified(self) -> Theorem:
         """The tail and the noise sensitivity that were asked for, or else all level weights."""
@@ -256,12 +259,9 @@ class Spectrum(Result):
         return rows + ([("route", ", ".join(self.analysis.routes))] if levels else [])
 
     def latex(self) -> str | None:
-        if len(self.analysis.function.support) > 7:
+        if len(self.analysis.function.support) > _MOST_TYPESET_VARIABLES:
             return None
-        import sympy
-
-        curve = sympy.latex(self.to_sympy(sympy.Symbol("epsilon")), order="rev-lex")
-        return rf"\mathrm{{ns}}_\epsilon(f) = {curve}"
+        return rf"\mathrm{{ns}}_\varepsilon(f) = {self.noise_polynomial.latex()}"
 
     def _variables(self, monomial: Iterable[int] | int) -> tuple[int, ...]:
         if isinstance(monomial, Integral | int):

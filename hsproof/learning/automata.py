@@ -28,7 +28,10 @@ class Machine:
 
 
 class Automaton(Result):
-    """An automaton that the kernel has proved to accept exactly a function's true points."""
+    """An automaton that the kernel has proved to accept exactly a function's true points.
+
+    It reads b1..bn in order, and has `states` states, its sink included.
+    """
 
     keys: ClassVar[tuple[str, ...]] = ("n", "states")
 
@@ -58,7 +61,7 @@ class Automaton(Result):
         return "\n".join([*lines, "}", ""])
 
     def headline(self) -> str:
-        return f"Proved: an automaton with {self.states} states computes {named(self.function)}"
+        return f"proved: an automaton with {self.states:,} states computes {named(self.function)}"
 
 
 def product_automaton(

@@ -13,6 +13,7 @@ from hsproof.kernel.errors import LimitError
 from hsproof.kernel.integers import Array, Integers, correlations, polynomial_values
 from hsproof.kernel.learning.hypotheses import Terms
 from hsproof.kernel.limits import within
+from hsproof.support.formulas import Formula, WrittenTerm, variable_factors
 
 MAX_MONOMIALS = 2**21
 MAX_PRODUCT_ENTRIES = 2**26
@@ -159,7 +160,7 @@ def _exact_float(bound: int) -> type[np.floating]:
 
 
 @dataclass(eq=False, repr=False)
-class Polynomial:
+class Polynomial(Formula):
     """A hypothesis: it predicts true where it is at least 0.
 
     The basis's variable j is the point's column `columns[j]`.
@@ -172,6 +173,7 @@ class Polynomial:
 
     @property
     def degree(self) -> int:
+        """The greatest degree of a term."""
         return self.terms.degree
 
     @cached_property
@@ -202,3 +204,16 @@ class Polynomial:
                 for monomial, value in self.coefficients.items()
             )
         )
+
+    def _term_count(self) -> int:
+        return int(np.count_nonzero(self.numerators))
+
+    def _written_terms(self) -> Iterator[WrittenTerm]:
+        start = 0
+        for level in self.basis.members():
+            for row in np.flatnonzero(self.numerators[start : start + len(level)]):
+                yield (
+                    variable_factors(self.columns[level[row]] + 1),
+                    int(self.numerators[start + row]),
+                )
+            start += len(level)

@@ -93,7 +93,10 @@ class Teacher:
 
 
 class LearnedAutomaton(Automaton, Learned):
-    """The minimal automaton of the target, as the learner found it and the kernel checked it."""
+    """The minimal automaton of the target, as the learner found it and the kernel checked it.
+
+    `membership_queries` counts distinct words, and `equivalence_queries` the hypotheses offered.
+    """
 
     keys = (*Learned.keys, "membership_queries", "equivalence_queries")
     method = "automaton"

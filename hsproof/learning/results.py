@@ -33,7 +33,10 @@ _CURVE_POINTS = 10
 
 
 class CurvePoint(NamedTuple):
-    """`interval` is set where the value is an estimate."""
+    """The `value` after `count` examples or queries, and the theory's `bound` on it.
+
+    `interval` is set where the value is an estimate.
+    """
 
     count: int  # type: ignore[assignment]
     value: Fraction | int
@@ -42,7 +45,7 @@ class CurvePoint(NamedTuple):
 
 
 class Curve(NamedTuple):
-    """A learning curve, with the names of its axes."""
+    """The `points` of a learning curve, with the names `across` and `up` of its axes."""
 
     across: str
     up: str
@@ -50,7 +53,7 @@ class Curve(NamedTuple):
 
 
 class Learned(Result):
-    """The outcome of a run. `error` is exact and for the uniform distribution, or else None."""
+    """The outcome of a run. `samples`, `queries` and `states` count what the `method` used."""
 
     keys: ClassVar[tuple[str, ...]] = ("n", "method", "error", "samples", "queries", "states")
     n: int
@@ -60,6 +63,7 @@ class Learned(Result):
 
     @property
     def error(self) -> Fraction | None:
+        """The exact error under the uniform distribution, or None where it is out of reach."""
         return None
 
     def curve(self) -> Curve:
@@ -68,7 +72,11 @@ class Learned(Result):
 
 
 class Unfittable(Learned):
-    """The proof that no polynomial of the given degree has the signs of the examples."""
+    """The proof that no polynomial of the given degree has the signs of the examples.
+
+    The witness is the examples in `points` and `labels`, with `weights` under which every monomial
+    up to `degree` cancels. `fits` is False.
+    """
 
     keys = (*Learned.keys, "degree", "fits")
     method, fits = "ptf", False
@@ -86,7 +94,7 @@ class Unfittable(Learned):
         return 1
 
     def headline(self) -> str:
-        return f"Proved: no polynomial of degree at most {self.degree} fits the examples"
+        return f"proved: no polynomial of degree at most {self.degree} fits the examples"
 
     def details(self) -> list[tuple[str, str]]:
         used = ("queries", self.queries) if self.queries else ("samples", self.samples)
@@ -97,8 +105,8 @@ class Unfittable(Learned):
 class LearnedPolynomial(Learned):
     """The hypothesis sgn(`polynomial`). Its error is measured when it is first asked for.
 
-    With probability 1 - `delta` over the examples, the error under their distribution is at most
-    `bound`.
+    It was chosen among the polynomials of at most `degree`, which have `monomials` coefficients.
+    `fits` is True for `ptf`. `save` certifies the error under the examples' distribution.
     """
 
     keys = (
@@ -123,6 +131,7 @@ class LearnedPolynomial(Learned):
 
     @property
     def bound(self) -> Fraction | None:
+        """The error that theory promises with probability 1 - `delta` over the examples."""
         return None
 
     @property
@@ -141,6 +150,7 @@ class LearnedPolynomial(Learned):
 
     @property
     def distribution_estimate(self) -> dict[str, object] | None:
+        """Where `distribution_error` is out of reach, an estimate of it."""
         return _described(self._trained) if self.task.examples is None else None
 
     @cached_property
@@ -199,6 +209,9 @@ class LearnedPolynomial(Learned):
             promise = f"error at most {decimal_text(self.bound, 4)}{where}"
             rows.append(("theory", f"{promise}, with probability {exact_text(1 - self.delta)}"))
         return rows
+
+    def latex(self) -> str:
+        return rf"h(x) = \operatorname{{sgn}}\left({self.polynomial.latex()}\right)"
 
     def _curve_point(self) -> list[CurvePoint]:
         found = self._trained

@@ -19,10 +19,11 @@ from hsproof.support.results import Result
 
 MAX_SHOWN_VARIABLES = 12
 MAX_COUNTING = 2 * 10**10
+_MOST_TYPESET_GATES, _LONGEST_EQUATION = 200, 400
 
 
 class BooleanFunction(Result):
-    """A function that has been read. Every command of the Python API takes one."""
+    """A function that has been read. It has `n` variables, and the whole API takes it as input."""
 
     keys = ("n", "expression", "models", "free", "size", "depth", "fan_in", "table")
     exact_keys = ("models", "free")
@@ -33,6 +34,7 @@ class BooleanFunction(Result):
 
     @cached_property
     def expression(self) -> str:
+        """Text that reads back as the function."""
         return expression(self.circuit)
 
     @cached_property
@@ -127,11 +129,24 @@ class BooleanFunction(Result):
         rows.append(("circuit", f"size {self.size}, depth {self.depth}, fan-in {self.fan_in}"))
         return rows + ([("table", self.table)] if self.table else [])
 
+    def latex(self) -> str | None:
+        if len(self.circuit.gates) > _MOST_TYPESET_GATES:
+            return None
+        from hsproof.reports.latex.functions import equations
+
+        # MathJax breaks no lines, and before version 3 does not know the command that allows it.
+        lines = [line.replace(r"\allowbreak", "") for line in equations(self.circuit, "f")]
+        if max(map(len, lines)) > _LONGEST_EQUATION:
+            return None
+        return r"\begin{array}{l}" + r" \\ ".join(lines) + r"\end{array}"
+
 
 def function(
     source: FunctionLike, n: int | None = None, column: int | None = None
 ) -> BooleanFunction:
     """Read a function from an expression, a path or a numpy truth table.
+
+    `n` raises the number of variables, and `column` picks the output of a PLA file, from 1.
 
     >>> function("0.1*b1 + 0.7*b2 + 0.8*b3 >= 0.8").models
     5

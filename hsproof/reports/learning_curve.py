@@ -4,7 +4,7 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from hsproof.learning.results import Learned, LearnedPolynomial
-from hsproof.reports.plots import _figure, _saved
+from hsproof.reports.plots import new_figure, saved
 from hsproof.support.files import PathLike
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def plot_learning_curve(result: Learned, path: PathLike | None = None) -> "Figure":
     """Draw the error against examples or queries, or an automaton's states against queries."""
-    figure = _figure(path, 8)
+    figure = new_figure(path, 8)
     axes, curve = figure.subplots(), result.curve()
     counts = [point.count for point in curve.points]
     axes.plot(counts, [float(point.value) for point in curve.points], color="C0")
@@ -36,4 +36,4 @@ def plot_learning_curve(result: Learned, path: PathLike | None = None) -> "Figur
     if axes.get_legend_handles_labels()[0]:
         axes.legend()
     figure.suptitle(shorten(result.headline(), 180, placeholder=" …"), fontsize="medium", wrap=True)
-    return _saved(figure, path)
+    return saved(figure, path)

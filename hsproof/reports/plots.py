@@ -44,7 +44,7 @@ def require_drawable(path: PathLike) -> None:
 
 def plot_spectrum(result: "Spectrum", path: PathLike | None = None) -> "Figure":
     """Draw the level weights, the tail, and the noise curve against the paper's bounds."""
-    figure = _figure(path, 13)
+    figure = new_figure(path, 13)
     weights = np.array([float(weight) for weight in result.levels])
     weights = weights[: len(result.analysis.function.support) + 1]
     left, middle, right = figure.subplots(1, 3)
@@ -52,12 +52,12 @@ def plot_spectrum(result: "Spectrum", path: PathLike | None = None) -> "Figure":
     _draw_tail(middle, weights)
     _draw_noise(right, weights, result)
     figure.suptitle(result.headline())
-    return _saved(figure, path)
+    return saved(figure, path)
 
 
 def plot_approximant(result: "Approximant", path: PathLike | None = None) -> "Figure":
     """Draw a result of `sign_approximant` against sgn, and its error against the proved bound."""
-    figure = _figure(path, 11)
+    figure = new_figure(path, 11)
     left, right = figure.subplots(1, 2)
     top, error = result.range, result.error
     decades = _log10(top)
@@ -84,7 +84,7 @@ def plot_approximant(result: "Approximant", path: PathLike | None = None) -> "Fi
     right.set(title="Its error on [1, R]", xlabel="log₁₀ x", ylim=(-1.15, 1.4))
     right.legend(loc="upper right")
     figure.suptitle(f"{result.family} family, degree {result.degree}, on [1, {reach}]")
-    return _saved(figure, path)
+    return saved(figure, path)
 
 
 def _draw_weights(axes: "Axes", weights: Array) -> None:
@@ -175,7 +175,8 @@ def _number(value: Fraction) -> str:
     return str(value) if value.denominator == 1 and value < 10**7 else decimal_text(value, 3)
 
 
-def _figure(path: PathLike | None, width: int) -> "Figure":
+def new_figure(path: PathLike | None, width: int) -> "Figure":
+    """An empty figure of this width in inches, if it can be drawn and then saved to the path."""
     if path is not None:
         require_drawable(path)
     with needing("plot"):
@@ -191,7 +192,8 @@ def _figure(path: PathLike | None, width: int) -> "Figure":
     return Picture(figsize=(width, 4), layout="constrained")
 
 
-def _saved(figure: "Figure", path: PathLike | None) -> "Figure":
+def saved(figure: "Figure", path: PathLike | None) -> "Figure":
+    """The figure, after it is written to the path if there is one."""
     if path is not None:
         from matplotlib import rc_context
 

@@ -12,14 +12,21 @@ from hsproof.kernel.errors import InputError
 from hsproof.support.files import PathLike, write_bytes
 from hsproof.support.numbers import abridged, exact_text
 
+_SHOWN_ROWS, _SHOWN_LINES = 200, 40
+_COLOURS = {"proved": "#2e8b57", "valid": "#2e8b57", "refuted": "#c0392b", "undecided": "#d68910"}
+_CELL = "text-align:left;vertical-align:top;padding:0.15em 1em 0.15em 0"
+_TEXT = "margin:0;padding:0;background:none;line-height:1.3;white-space:pre-wrap"
+
 
 class Result:
     """An answer, with one attribute for each JSON key.
 
-    A subclass names its `keys`, and gives a `headline` and `details` for people. One that has a
-    certificate sets `theorem`, or overrides `certified` to make it on demand.
+    Exact values are `int` and `Fraction`. Its `repr` is the report that the command prints, and a
+    notebook shows that typeset. Both abridge long numbers and formulas; the attributes never do.
     """
 
+    # A subclass names its `keys`, and gives a `headline` and `details` for people. One that has a
+    # certificate sets `theorem`, or overrides `certified` to make it on demand.
     keys: ClassVar[tuple[str, ...]] = ()
     # Keys whose integers are exact values, not small counts, and so are strings in JSON.
     exact_keys: ClassVar[tuple[str, ...]] = ()
@@ -31,6 +38,7 @@ class Result:
         return 0
 
     def headline(self) -> str:
+        """The answer in one line, which starts with the verdict if there is one."""
         raise NotImplementedError
 
     def details(self) -> list[tuple[str, str]]:
@@ -38,7 +46,7 @@ class Result:
         return []
 
     def latex(self) -> str | None:
-        """A short formula that a notebook typesets below the details."""
+        """A short formula, which a notebook typesets below the headline."""
         return None
 
     def certified(self) -> Theorem:
@@ -63,23 +71,45 @@ class Result:
         return "\n".join([abridged(self.headline()), *lines])
 
     def _repr_html_(self) -> str:
-        # The two classes stop MathJax from typesetting a user's text.
-        cell = 'style="text-align:left;vertical-align:top;white-space:pre-wrap"'
-        rows = "".join(
-            f"<tr><th {cell}>{html.escape(label)}</th>"
-            f"<td {cell}><code>{html.escape(text)}</code></td></tr>"
-            for label, text in self._abridged_details()
+        headline, details, formula = (
+            abridged(self.headline()),
+            self._abridged_details(),
+            self.latex(),
         )
-        formula = self.latex()
+        if len(details) > _SHOWN_ROWS:
+            details[_SHOWN_ROWS:] = [("…", f"and {len(details) - _SHOWN_ROWS:,} more")]
+        rows = "".join(
+            f'<tr style="background:none"><th style="{_CELL}">{html.escape(label)}</th>'
+            f'<td style="{_CELL}"><pre style="{_TEXT}">{html.escape(_first_lines(text))}</pre></td>'
+            "</tr>"
+            for label, text in details
+        )
+        colour = _COLOURS.get(headline.partition(":")[0], "#999")
+        # The two classes stop MathJax from typesetting a user's text.
+        plain = 'class="tex2jax_ignore mathjax_ignore"'
         return (
-            '<div class="tex2jax_ignore mathjax_ignore">'
-            f"<p><b>{html.escape(abridged(self.headline()))}</b></p><table>{rows}</table></div>"
-        ) + (f"<div>$${html.escape(formula)}$$</div>" if formula else "")
+            f'<div style="border-left:4px solid {colour};padding:0.2em 0.8em;overflow-x:auto">'
+            f"<div {plain}><b>{html.escape(headline)}</b></div>"
+            + (
+                rf'<div style="margin:0.6em 0">$\displaystyle {html.escape(formula)}$</div>'
+                if formula
+                else ""
+            )
+            + f'<table {plain} style="margin:0.3em 0 0;table-layout:auto">{rows}</table></div>'
+        )
 
     def _abridged_details(self) -> list[tuple[str, str]]:
         return [
-            (label, "\n".join(map(abridged, text.splitlines()))) for label, text in self.details()
+            (abridged(label), "\n".join(map(abridged, text.splitlines())))
+            for label, text in self.details()
         ]
+
+
+def _first_lines(text: str) -> str:
+    lines = text.splitlines()
+    if len(lines) > _SHOWN_LINES:
+        lines[_SHOWN_LINES:] = [f"… and {len(lines) - _SHOWN_LINES:,} more lines"]
+    return "\n".join(lines)
 
 
 def _jsonable(value: object, exact: bool) -> object:

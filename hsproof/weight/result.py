@@ -9,6 +9,7 @@ from hsproof.kernel.limits import within
 from hsproof.kernel.simplification import on_variables, simplified
 from hsproof.kernel.weight.rules import NotHalfspace, Representation, Weight
 from hsproof.readers import FunctionLike, read_total
+from hsproof.support.formulas import variable_factors, written_sum
 from hsproof.support.numbers import exact_text
 from hsproof.support.results import Result
 from hsproof.weight.search import Outcome, search
@@ -17,7 +18,11 @@ MAX_WEIGHT_VARIABLES = 128
 
 
 class MinimalWeight(Result):
-    """`weight` is None for a function that is no halfspace, and when only bounds are proved."""
+    """The lightest integer form sgn(`weights` . x - `threshold`) of a function.
+
+    `weight` is None when only the bounds `lower` and `upper` are proved. If `is_halfspace` is
+    false, all five are None.
+    """
 
     keys = ("n", "is_halfspace", "weight", "weights", "threshold", "lower", "upper")
     exact_keys = keys[2:]
@@ -62,6 +67,13 @@ class MinimalWeight(Result):
             ("weights", ", ".join(map(exact_text, self.weights))),
             ("threshold", exact_text(self.threshold)),
         ]
+
+    def latex(self) -> str | None:
+        if self.weights is None or self.threshold is None:
+            return None
+        terms = [(variable_factors([i]), w) for i, w in enumerate(self.weights, 1) if w]
+        form = written_sum([*terms, ([], -self.threshold)] if self.threshold else terms)
+        return rf"f(x) = \operatorname{{sgn}}({form})"
 
 
 def minimal_weight(
