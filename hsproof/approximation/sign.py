@@ -109,6 +109,10 @@ class Approximant(Result):
             return rf"S(x) = c\,\frac{{A(x) - A(-x)}}{{A(x) + A(-x)}}, \quad A(x) = {product}"
         if self._expanded is None:
             return None
+        numerator, denominator = self._expanded
+        if len(denominator) == 1:
+            coefficients = (fmpq(c, denominator[0]) for c in numerator)
+            return "S(x) = " + written_sum(power_terms(coefficients, "x", "x"))
         top, bottom = (written_sum(power_terms(side, "x", "x")) for side in self._expanded)
         return rf"S(x) = \frac{{{top}}}{{{bottom}}}"
 

@@ -15,7 +15,7 @@ from hsproof.support.numbers import abridged, exact_text
 _SHOWN_ROWS, _SHOWN_LINES = 200, 40
 _COLOURS = {"proved": "#2e8b57", "valid": "#2e8b57", "refuted": "#c0392b", "undecided": "#d68910"}
 _CELL = "text-align:left;vertical-align:top;padding:0.15em 1em 0.15em 0"
-_TEXT = "margin:0;padding:0;background:none;line-height:1.3;white-space:pre-wrap"
+_TEXT = "margin:0;padding:0;background:none;font-family:monospace;white-space:pre-wrap"
 
 
 class Result:
@@ -79,7 +79,8 @@ class Result:
         if len(details) > _SHOWN_ROWS:
             details[_SHOWN_ROWS:] = [("…", f"and {len(details) - _SHOWN_ROWS:,} more")]
         rows = "".join(
-            f'<tr style="background:none"><th style="{_CELL}">{html.escape(label)}</th>'
+            f'<tr style="background:none"><th style="{_CELL};white-space:nowrap">'
+            f"{html.escape(abridged(label, 90))}</th>"
             f'<td style="{_CELL}"><pre style="{_TEXT}">{html.escape(_first_lines(text))}</pre></td>'
             "</tr>"
             for label, text in details
