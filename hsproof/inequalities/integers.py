@@ -1,13 +1,12 @@
 """Integer variables: value by value where they are few, and as real ones where they are many."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from flint import fmpq
 
 from hsproof.inequalities.failure import Clock, Failure
-from hsproof.inequalities.points import is_bounded
+from hsproof.inequalities.points import centre, corners, holds, is_bounded, scattered
 from hsproof.inequalities.search import MAX_GOALS, Search, finished, stuck
 from hsproof.inequalities.tactics import operators
 from hsproof.kernel.claims.intervals import INFINITY
@@ -36,7 +35,7 @@ def settle(goal: Holds, clock: Clock, fuel: int = MAX_GOALS) -> Proof:
         return Search(clock, fuel).settle(goal)
     closed = [each for each in integers if not names(each.low) | names(each.high)]
     if not closed:
-        return _relaxed(goal, clock, fuel, keep=False)
+        return _under_real_ends(goal, clock, fuel)
     first = next((each for each in closed if is_bounded(goal.box[each.variable])), closed[0])
     name, x = first.variable, goal.box[first.variable]
     for end in (first.low, first.high):
@@ -46,7 +45,7 @@ def settle(goal: Holds, clock: Clock, fuel: int = MAX_GOALS) -> Proof:
     hint = None
     if count > _ENUMERATED and not operators(goal.formula) & {"sum", "entry"}:
         try:
-            return _relaxed(goal, clock, min(fuel, _RELAXED_GOALS), keep=True)
+            return _relaxed(goal, clock, min(fuel, _RELAXED_GOALS))
         except Failure as failure:
             hint = failure.values.get(name) if failure.kind != "stuck" else None
     if count <= (MAX_CASES if hint is None else _ENUMERATED):
@@ -86,12 +85,31 @@ def _cut(goal: Holds, name: str, hint: object) -> fmpq:
     )
 
 
-def _relaxed(goal: Holds, clock: Clock, fuel: int, keep: bool) -> Proof:
-    """Prove the goal for all real values. A failure is only a hint, which `keep` passes on."""
+def _relaxed(goal: Holds, clock: Clock, fuel: int) -> Proof:
+    """Prove the goal for all real values. A failure is only a hint."""
     each = next((each for each in goal.ranges if each.integer), None)
     if each is None:
         return Search(clock, fuel).settle(goal)
     step = Change(variable=each.variable, to="real")
-    with suppress(*([] if keep else [Failure])):
-        return finished(step, [_relaxed(next(step.subgoals(goal)), clock, fuel, True)])
+    return finished(step, [_relaxed(next(step.subgoals(goal)), clock, fuel)])
+
+
+def _under_real_ends(goal: Holds, clock: Clock, fuel: int) -> Proof:
+    """Where an integer range depends on a real variable: relax it, or else try some real values."""
+    first = next(each for each in goal.ranges if not each.variable.startswith("column("))
+    box = {first.variable: goal.box[first.variable]}
+    points = [centre(box), *corners(box), *scattered(box, _FEW)]
+    try:
+        return _relaxed(goal, clock, fuel)
+    except Failure as failure:
+        points.insert(0, failure.values)
+    for value in (point.get(first.variable) for point in points):
+        if isinstance(value, fmpq) and holds(box[first.variable], value):
+            try:
+                settle(goal.at(first.variable, value), clock, min(fuel, _RELAXED_GOALS))
+            except Failure as failure:
+                if failure.kind != "stuck":
+                    failure.values[first.variable] = value
+                    raise
+                break
     raise stuck(goal, "an integer range depends on a real variable")

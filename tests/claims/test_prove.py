@@ -67,6 +67,7 @@ def test_true_claims_are_proved(claim, ranges):
         ("2*(1 - cos(x)) > 11/12*x^2", "x in [-1, 1]", {"x": 0}),
         ("x*exp(-x) < 1/e", "x in [0, inf)", {"x": 1}),
         ("(3/(2*e) + 7/69)*sqrt(log(10*k)/log(k)) < 1", "k in 5..inf", {"k": 5}),
+        ("k < 3", ["x in [0, 3]", "k in 0..x"], {"x": 3, "k": 3}),
         ("log(k) < 20", "k in 1..inf", {"k": 485165196}),
         ("(x - 0.123456789)^2 > 1e-30", "x in [0, 1]", {"x": Fraction(123456789, 10**9)}),
         ("x^4 - 4x^2 + 4 > 0", "x in [0, 2]", {"x": "sqrt(2)"}),

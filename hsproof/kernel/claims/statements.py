@@ -70,16 +70,17 @@ class Setting(Claim, frozen=True, kw_only=True):
     def text(self, term: Term) -> str:
         return text(term, [expression(each) for each in self.others])
 
-    def domain(self) -> str:
+    def domain(self, preposition: str = "for") -> str:
         """The words that follow a formula in a statement."""
         others = [expression(each) for each in self.others]
         parts = [f"every {range_text(each, others)}" for each in self.ranges]
         if self.function is not None:
             parts.insert(0, named(self.function))
         if self.over is not None:
-            parts.insert(0, f"every {_CLASSES[self.over.name]} on {self.over.n} variables")
+            size = f"{self.over.n} variable{'s' * (self.over.n != 1)}"
+            parts.insert(0, f"every {_CLASSES[self.over.name]} on {size}")
         condition = "" if self.where is None else f" where {self.text(self.where)}"
-        return (" for " if parts else "") + " and ".join(parts) + condition
+        return (f" {preposition} " if parts else "") + " and ".join(parts) + condition
 
 
 class Inequality(Setting, frozen=True, kw_only=True):
@@ -184,7 +185,7 @@ class Extremum(Setting, frozen=True, kw_only=True):
         amount = " and ".join(f"{words} {text(end)}" for words, end in ends if end is not None)
         amount = f"exactly {self.lower}" if self.lower == self.upper else amount
         noun = "infimum" if self.sense == "minimum" else "supremum"
-        return f"the {noun} of {self.text(self.expression)}{self.domain()} is {amount}"
+        return f"the {noun} of {self.text(self.expression)}{self.domain('over')} is {amount}"
 
 
 def _is_member(function: Function | None, family: FunctionClass | None) -> bool:
