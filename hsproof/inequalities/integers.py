@@ -75,7 +75,8 @@ def _cut(goal: Holds, name: str, hint: object) -> fmpq:
         return fmpq(0)
     near, far, sign = (x.low, x.high, 1) if x.low >= 0 else (-x.high, -x.low, -1)
     guided = isinstance(hint, fmpq) and near.height_bits() < _FARTHEST_BITS
-    if not guided and near > _FARTHEST_TRIED and (far is INFINITY or far - near > 64 * MAX_CASES):
+    farthest = _FARTHEST_TRIED if len(goal.ranges) == 1 else _FEW
+    if not guided and near > farthest and (far is INFINITY or far - near > 64 * MAX_CASES):
         raise stuck(goal)
     cut = 2 * near + _FEW - 1
     if far is INFINITY and isinstance(hint, fmpq):

@@ -186,7 +186,9 @@ def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
         return None
     if base.height_bits() <= 1:
         return base ** int(2 - exponent.p % 2) if exponent != 0 else ONE
-    if base.height_bits() * abs(exponent) > MAX_EXACT_BITS or exponent.q > base.height_bits():
+    # Long fractions cost far more than long integers, since each sum of them needs a gcd.
+    longest = MAX_EXACT_BITS if base.q == 1 and exponent > 0 else MAX_EXACT_BITS // 32
+    if base.height_bits() * abs(exponent) > longest or exponent.q > base.height_bits():
         return None
     order = int(exponent.q)
     root = base if order == 1 else fmpq(base.p.root(order), base.q.root(order))
