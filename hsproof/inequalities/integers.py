@@ -5,9 +5,10 @@ from typing import Any
 
 from flint import fmpq
 
+from hsproof.inequalities.attempts import MAX_GOALS, finished
 from hsproof.inequalities.failure import Clock, Failure
 from hsproof.inequalities.points import centre, corners, holds, is_bounded, scattered
-from hsproof.inequalities.search import MAX_GOALS, Search, finished, stuck
+from hsproof.inequalities.search import Search, stuck
 from hsproof.inequalities.tactics import operators
 from hsproof.kernel.claims.intervals import INFINITY
 from hsproof.kernel.claims.ranges import Holds

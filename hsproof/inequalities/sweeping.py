@@ -10,10 +10,11 @@ from flint import ctx, fmpq
 
 from hsproof.enumeration.executors import run_shards
 from hsproof.enumeration.store import ShardStore
+from hsproof.inequalities.attempts import finished
 from hsproof.inequalities.failure import Clock, Failure
 from hsproof.inequalities.integers import each_value, settle
 from hsproof.inequalities.points import is_bounded
-from hsproof.inequalities.search import finished, stuck
+from hsproof.inequalities.search import stuck
 from hsproof.kernel.checker import parse_step
 from hsproof.kernel.claims.enclosure import SIGNS
 from hsproof.kernel.claims.ranges import PRECISION

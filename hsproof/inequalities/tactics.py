@@ -47,7 +47,9 @@ def exact_steps(goal: Holds, box: Box) -> Iterator[Step]:
 
 def corner_step(goal: Holds, box: Box, variables: Iterable[str]) -> Corner | None:
     """The step that removes at once each of these closed variables whose slope has a plain sign."""
-    term, low, high = smoothed(goal.formula[1], box), [], []
+    term = smoothed(goal.formula[1], box)
+    low: list[str] = []
+    high: list[str] = []
     for name in variables:
         with suppress(Rejected):
             signs = enclose(derivative(term, name), box).signs
@@ -142,7 +144,7 @@ def open_pieces(term: Term, box: Box) -> list[Term]:
     return [x for x in parts if operators(smoothed(x, box)) & _PIECEWISE]
 
 
-def _size(term: Term) -> int:
+def size(term: Term) -> int:
     return sum(not isinstance(part, fmpq) for part in subterms(term))
 
 
@@ -186,7 +188,7 @@ class _Form:
             sum(x[0] in risky for x in subterms(t) if isinstance(x, tuple))
             for t in (term, self.original)
         ]
-        return not self.box or counts[0] < counts[1] or 2 * _size(term) <= _size(self.original)
+        return not self.box or counts[0] < counts[1] or 2 * size(term) <= size(self.original)
 
     def _signed_factors(self, polynomial: Poly) -> tuple[fmpq, list[Term]]:
         """A constant and factors that seem to be positive. A root's base counts as its power."""
