@@ -154,7 +154,7 @@ class ClaimReader:
             case "name":
                 return self._name(first)
             case "other":
-                return read_total(self._text[first.start_pos : first.end_pos].strip(), "a claim")
+                return _other_function(self._text[first.start_pos : first.end_pos].strip())
             case "call":
                 return self._call(first, children[1:-1])
             case "integers" | "reals":
@@ -248,6 +248,14 @@ class ClaimReader:
         )
         self._places[id(span)] = token.start_pos or 0
         return span
+
+
+def _other_function(text: str) -> Function:
+    try:
+        return read_total(text, "a claim")
+    except InputError as error:
+        problem = re.sub(r"^line \d+, column \d+: ", "", str(error).partition("\n")[0])
+        raise type(error)(f"this last argument must be a function ({problem})") from None
 
 
 def _own_quantities(term: Term) -> list[str]:

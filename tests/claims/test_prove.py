@@ -155,6 +155,7 @@ def test_what_cannot_be_settled_is_undecided_with_its_box(cli, tmp_path):
         (["W(1, 2) > 0", "--function", "x1"], "column 5"),
         (["influence(3) > 0", "--function", "x1"], "influence(3) is undefined"),
         (["weight > 0", "--function", "xor(x1, x2)"], "weight is undefined"),
+        (["p(1 - p) > 0", "--function", "x1"], "must be a function"),
         (["1 + 2"], "compares nothing"),
         (["(1 < 2) + 1 > 0"], "a number is needed"),
         (["inf > 0"], "inf may stand only"),
