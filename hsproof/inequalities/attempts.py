@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain
+from time import process_time
 
 from msgspec import structs
 
@@ -62,6 +63,11 @@ class Attempts:
 
     def __init__(self, clock: Clock, fuel: int = MAX_GOALS) -> None:
         self.clock, self.fuel, self._allowance, self._cut_short = clock, fuel, 0.0, False
+        self.started = process_time()
+
+    @property
+    def expired(self) -> bool:
+        return self.clock.expired or self.clock.is_weary(self.started)
 
     def attempted(
         self,
@@ -96,7 +102,7 @@ class Attempts:
                 marks = first and not cost, isinstance(step, Factors) and step.plus == 0
                 proofs = [self._attempt(each, depth - cost, *marks) for each in order]
                 return finished(step, proofs if order is subgoals else proofs[::-1])
-            if self._allowance < 0 or self.clock.expired:
+            if self._allowance < 0 or self.expired:
                 break
         raise Miss
 

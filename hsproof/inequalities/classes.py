@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hsproof.enumeration.listing import load_class
 from hsproof.inequalities.facts import fact_about
+from hsproof.inequalities.quadratics import quadratic_facts
 from hsproof.kernel.claims.statements import Fact
 from hsproof.kernel.claims.sweeps import Listing
 from hsproof.kernel.classes.members import Batch, FunctionClass
@@ -61,9 +62,10 @@ def load_members(
     for quantity in sorted(supplied):
         within(len(numbers), MAX_SOLVED_MEMBERS, f"functions whose {quantity} is needed")
         progress = Progress(quantity)
+        quick = quadratic_facts(listing, numbers) if quantity == "threshold_degree" else {}
         for done, number in enumerate(numbers):
             progress.update(f"{done:,} of {len(numbers):,} functions")
-            if fact := fact_about(listing.function(number), number, quantity):
+            if fact := quick.get(number) or fact_about(listing.function(number), number, quantity):
                 listing.learn(number, quantity, int(fact.value))
                 facts.append(fact)
     return Members(listing, data.shards, tuple(facts))

@@ -9,6 +9,9 @@ from hsproof.kernel.claims.terms import Term
 from hsproof.kernel.function import Function
 from hsproof.support.progress import Progress
 
+# CPU-seconds for one search over real ranges.
+PATIENCE = 18.0
+
 
 @dataclass
 class Failure(Exception):
@@ -28,15 +31,27 @@ class Failure(Exception):
 
 
 class Clock:
-    """A deadline, and progress reports."""
+    """A deadline, and progress reports. With no deadline, each search has `PATIENCE` instead."""
 
     def __init__(self, seconds: float | None) -> None:
         self.deadline = None if seconds is None else time.time() + seconds
         self._progress, self._goals = Progress("claim"), 0
+        self._patience, self._given_up = PATIENCE, 0.0
 
     @property
     def expired(self) -> bool:
         return self.deadline is not None and time.time() > self.deadline
+
+    def is_weary(self, started: float) -> bool:
+        """Whether to give up a search begun at this CPU time. Later ones then get less."""
+        if self.deadline is None and time.process_time() - started > self._patience:
+            self._given_up = time.process_time()
+            self._patience = PATIENCE / 8
+        return started < self._given_up
+
+    @property
+    def reason(self) -> str:
+        return "the time ran out" + ("; --timeout allows more" if self.deadline is None else "")
 
     def tick(self) -> None:
         self._goals += 1

@@ -39,9 +39,6 @@ def settle(goal: Holds, clock: Clock, fuel: int = MAX_GOALS) -> Proof:
         return _under_real_ends(goal, clock, fuel)
     first = next((each for each in closed if is_bounded(goal.box[each.variable])), closed[0])
     name, x = first.variable, goal.box[first.variable]
-    for end in (first.low, first.high):
-        if isinstance(end, tuple):
-            Search(clock).require_defined(end, {})
     count = x.high - x.low + 1 if is_bounded(x) else INFINITY
     hint = None
     if count > _ENUMERATED and not operators(goal.formula) & {"sum", "entry"}:

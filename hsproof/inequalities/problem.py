@@ -13,9 +13,16 @@ from hsproof.inequalities.integers import settle
 from hsproof.inequalities.points import Point
 from hsproof.inequalities.search import Search
 from hsproof.kernel.claims.language import Subject, meaning
-from hsproof.kernel.claims.ranges import PRECISION
+from hsproof.kernel.claims.ranges import PRECISION, Holds
 from hsproof.kernel.claims.rules import Evaluate
-from hsproof.kernel.claims.statements import Fact, Inequality, Refutation, Unfold, subject_of
+from hsproof.kernel.claims.statements import (
+    Fact,
+    Inequality,
+    Refutation,
+    Unfold,
+    end_goals,
+    subject_of,
+)
 from hsproof.kernel.claims.sweeps import Sweep
 from hsproof.kernel.claims.terms import ONE, ZERO, Formula, Term, substitute, subterms
 from hsproof.kernel.claims.text import range_text, text
@@ -133,11 +140,13 @@ class Problem:
         subjects, facts = self.subjects()
         if self.family is None:
             goal = claim.unfolded(subjects)
-            return Unfold(_explicit(settle(goal, self.clock, *[_GLANCE] * quick)), facts)
+            ends = self._end_proofs(claim, goal)
+            return Unfold(_explicit(settle(goal, self.clock, *[_GLANCE] * quick)), facts, ends=ends)
         from hsproof.inequalities.sweeping import Placement, sweep
 
         members = self.members(self.family.n if used is None else used)
         plain = claim.unfolded([members.listing.subject(), *subjects[1:]])
+        ends = self._end_proofs(claim, plain)
         whole = Sweep(plain.ranges, plain.formula, listing=members.listing)
         # Sums of tails must stay in sight where they may cancel against ns or stab.
         own = {name for number, name in self.quantities if number == 0}
@@ -151,7 +160,11 @@ class Problem:
             if failure.origin is not None and failure.variant is not None:
                 failure.member = members.function(failure.origin, failure.variant)
             raise
-        return Unfold(_explicit(proof), facts, members.shards, members.facts)
+        return Unfold(_explicit(proof), facts, members.shards, members.facts, ends)
+
+    def _end_proofs(self, claim: Inequality, goal: Holds) -> tuple[Proof, ...]:
+        proofs = tuple(settle(each, self.clock) for each in end_goals(claim, goal))
+        return proofs if any(proofs) else ()
 
     def point(self, failure: Failure) -> Point:
         return {each.variable: failure.values[each.variable] for each in self.ranges}
@@ -178,7 +191,7 @@ class Problem:
         with suppress(Failure):
             if self.where is not None:
                 self.search(replace(self.inequality(FALSE), where=None), quick=True)
-            others = list(map(expression, self.others))
+            others = self.inequality(FALSE).other_texts
             listed = ", ".join(range_text(each, others) for each in self.ranges)
             raise InputError(f"the range is empty: nothing has {listed}")
         raise InputError("the condition of --where excludes everything")
@@ -186,7 +199,8 @@ class Problem:
     def undefined(self, failure: Failure) -> UndefinedError:
         """The error that names the innermost part which is undefined at a point."""
         point = {name: x for name, x in failure.values.items() if not name.endswith(")")}
-        subjects, culprit = self.subjects(failure.member)[0], "the claim"
+        member = failure.member or (self.members(0).listing.function(0) if self.family else None)
+        subjects, culprit = self.subjects(member)[0], "the claim"
         for part in chain.from_iterable(map(subterms, self._terms)):
             try:
                 if isinstance(part, tuple):

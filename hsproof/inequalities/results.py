@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from hsproof.inequalities.failure import Failure
 from hsproof.inequalities.points import Point, value_at
@@ -14,7 +14,8 @@ from hsproof.kernel.claims.statements import Extremum, Inequality
 from hsproof.kernel.claims.terms import Term
 from hsproof.kernel.claims.text import range_text, text
 from hsproof.kernel.errors import InputError
-from hsproof.kernel.function import Function
+from hsproof.kernel.evaluation import truth_table
+from hsproof.kernel.function import Function, Table, Threshold
 from hsproof.kernel.printing import expression
 from hsproof.support.numbers import decimal_text, short_text, to_fraction
 from hsproof.support.results import Result
@@ -35,7 +36,7 @@ class Counterexample(Result):
         counted = problem.quantities & {(0, "n"), (0, "influence")}
         if member and counted and member.n and member.n not in member.support:
             # Pasted back, it must have the same number of variables.
-            self.function = f"({self.function}) & (0*x{member.n} >= 0)"
+            self.function = expression(_reading_last_variable(member))
         self.values = {name: _exact(value) for name, value in values.items()}
         self._values, self._shown = values, member is not None
 
@@ -124,12 +125,22 @@ class Extreme(Result):
         return 3 if self.reason else 0
 
     def headline(self) -> str:
-        return f"{'undecided, but' if self.reason else 'proved:'} {self.statement}"
+        return f"{'undecided: proved only that' if self.reason else 'proved:'} {self.statement}"
 
     def details(self) -> list[tuple[str, str]]:
         exact = self.lower is not None and self.lower == self.upper and self.lower.denominator > 1
         value = [("value", f"≈ {decimal_text(self.lower)}")] if exact and self.lower else []
         return value + self._point.details() + ([("reason", self.reason)] if self.reason else [])
+
+
+def _reading_last_variable(member: Function) -> Function:
+    """The same member of a class, whose first gate also reads the last variable, to no effect."""
+    n, (first, *rest) = member.n, member.gates
+    if not isinstance(first, Threshold):
+        return Function(n, (Table.of(range(1, n + 1), truth_table(member) > 0),))
+    return Function(
+        n, (Threshold((*first.inputs, n), (*first.weights, fmpz(0)), first.threshold), *rest)
+    )
 
 
 def _exact(value: Term) -> Fraction | str:

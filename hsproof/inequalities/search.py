@@ -60,8 +60,8 @@ class Search(Attempts):
             if not all(end is None or isinstance(end, fmpq) for end in (each.low, each.high)):
                 return self._rescaled(goal, each.variable, path)
         box = live_box(goal)
-        if self.fuel < 0 or self.clock.expired:
-            raise stuck(goal, "the time ran out" if self.fuel >= 0 else "it needs too many boxes")
+        if self.fuel < 0 or self.expired:
+            raise stuck(goal, self.clock.reason if self.fuel >= 0 else "it needs too many boxes")
         if not box:
             return self._constant(goal.formula, centre(goal.box))
         top, *parts = goal.formula
@@ -81,6 +81,7 @@ class Search(Attempts):
             if not path.cuts:
                 with suppress(Failure):
                     alone = Search(self.clock, min(self.fuel, _UNCONDITIONAL_GOALS))
+                    alone.started = self.started
                     return alone._all(Either(part=len(parts) - 1), goal, path)
         with suppress(Miss):
             return self._directly(goal, box, tight, path)
@@ -96,10 +97,7 @@ class Search(Attempts):
         return finished(step, [self.settle(subgoal, path) for subgoal in step.subgoals(goal)])
 
     def _rescaled(self, goal: Holds, name: str, path: _Path) -> Proof:
-        step, old = Change(variable=name, to="unit"), goal.range(name)
-        for end in (old.low, old.high):
-            if end is not None and not names(end):
-                self.require_defined(end, {})
+        step = Change(variable=name, to="unit")
         value = step.change(goal)[0]
         try:
             return self._all(step, goal, path)

@@ -3,10 +3,12 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
+import numpy as np
 from flint import ctx, fmpq
+from msgspec.structs import replace
 
 from hsproof.enumeration.executors import run_shards
 from hsproof.enumeration.store import ShardStore
@@ -18,7 +20,7 @@ from hsproof.inequalities.search import stuck
 from hsproof.kernel.checker import parse_step
 from hsproof.kernel.claims.enclosure import SIGNS
 from hsproof.kernel.claims.ranges import PRECISION
-from hsproof.kernel.claims.sweeps import Divide, Envelope, RowByRow, Rows, Sweep, Tabulate
+from hsproof.kernel.claims.sweeps import Divide, Envelope, RowByRow, Rows, Sweep, Table, Tabulate
 from hsproof.kernel.claims.terms import OPERATORS, Term, names, read_term, subterms
 from hsproof.kernel.encoding import decode, encode
 from hsproof.kernel.errors import Rejected
@@ -53,17 +55,18 @@ def sweep(goal: Sweep, combine: bool, clock: Clock, placement: Placement | None)
             again = partial(sweep, combine=combine, clock=clock, placement=placement)
             return each_value(goal, each.variable, again)
     step = Tabulate(combine=combine)
-    (rows,) = step.subgoals(goal)
-    assert isinstance(rows, Rows)
+    rows, kept = step.tabulated(goal)
     try:
-        many = len(rows.table.origins) > _SHARDED_ROWS
+        many = len(rows.table) > _SHARDED_ROWS
         if placement and (many or placement.scheduler or placement.workers):
             with suppress(Failure):
                 return finished(step, [_through_envelope(rows, clock, _ENVELOPE_GOALS)])
             return finished(step, [_in_shards(rows, clock, placement)])
         return finished(step, [close(rows, clock)])
     except Failure as failure:
-        variant, failure.origin = divmod(failure.origin or 0, len(goal.listing))
+        place = failure.origin or 0
+        variant = int(np.searchsorted(np.cumsum([*map(len, kept)]), place, "right"))
+        failure.origin = int(np.concatenate(kept)[place])
         failure.variant = goal.listing.variants(goal.formula)[variant]
         raise
 
@@ -79,11 +82,11 @@ def close(goal: Rows, clock: Clock, first: bool = True) -> Proof:
         try:
             return _through_envelope(goal, clock)
         except Failure as failure:
-            failure.origin = int(goal.table.origins[0])
+            failure.origin = int(goal.table.chosen[0])
             raise
     if clock.expired:
         late = stuck(goal, "the time ran out")
-        late.origin = int(goal.table.origins[0])
+        late.origin = int(goal.table.chosen[0])
         raise late
     # Over real ranges a claim tends to be tight in a way that depends on p, so p is fixed early.
     if first or not (goal.ranges and division.column == 0):
@@ -92,7 +95,7 @@ def close(goal: Rows, clock: Clock, first: bool = True) -> Proof:
         except Failure:
             pass
     step = RowByRow()
-    few = not goal.ranges and len(goal.table.origins) <= _FEW_ROWS
+    few = not goal.ranges and len(goal.table) <= _FEW_ROWS
     if few and all(case.evident() for case in step.subgoals(goal)):
         return step
     return finished(division, [close(group, clock, False) for group in _groups(division, goal)])
@@ -109,26 +112,22 @@ def _groups(division: Divide, goal: Rows) -> Iterator[Rows]:
 
 def _division(goal: Rows) -> Divide | None:
     """A way to divide the rows, unless the formula cannot tell them apart."""
-    used, spreads = names(goal.formula), {}
-    for number, (name, (values, scale)) in enumerate(goal.table.columns.items()):
-        if (name in used or number == 0) and values.min() < values.max():
-            low, high = (fmpq(int(end), scale) for end in (values.min(), values.max()))
-            spreads[name] = (number, low, high, scale)
-    if used.isdisjoint(spreads):
+    numbers = {name: number for number, name in enumerate(goal.table.columns)}
+    used, span = [name for name in numbers if name in names(goal.formula)], cache(goal.table.span)
+
+    def varies(name: str) -> bool:
+        return bool(span(name).low < span(name).high)
+
+    if not any(map(varies, used)):
         return None
     for part in subterms(goal.formula):
-        bare = isinstance(part, tuple) and part[0] in SIGNS and isinstance(part[1], str)
-        if bare and part[1] in spreads and spreads[part[1]][1] <= 0 <= spreads[part[1]][2]:
-            number, low, _, scale = spreads[part[1]]
-            return Divide(column=number, at=fmpq(-int(low < 0), scale))
-    first = "column(0)" in spreads and (goal.ranges or "column(0)" in used)
-    candidates = (
-        ["column(0)"] if first and goal.ranges else [name for name in spreads if name in used]
-    )
-    number, low, high, _ = max(
-        map(spreads.__getitem__, candidates), key=lambda x: (x[2] - x[1]) / (abs(x[1]) + abs(x[2]))
-    )
-    return Divide(column=number, at=(low + high) / 2)
+        name = part[1] if isinstance(part, tuple) and part[0] in SIGNS else None
+        if name in used and varies(name) and span(name).low <= 0 <= span(name).high:
+            below = span(name).low < 0
+            return Divide(column=numbers[name], at=fmpq(-int(below), goal.table.columns[name][1]))
+    candidates = ["column(0)"] if goal.ranges and varies("column(0)") else filter(varies, used)
+    x = max(map(span, candidates), key=lambda x: (x.high - x.low) / (abs(x.low) + abs(x.high)))
+    return Divide(column=numbers[x.variable], at=(x.low + x.high) / 2)
 
 
 def _in_shards(goal: Rows, clock: Clock, placement: Placement) -> Proof:
@@ -149,13 +148,14 @@ def _in_shards(goal: Rows, clock: Clock, placement: Placement) -> Proof:
     plan, proofs = planned(goal, _SHARD_LEVELS), {}
     store = ShardStore("sweeps-v1/claim", placement.identity + encode(goal.formula))
     failures = {}
-    with closing(_results(groups, store, clock, placement)) as results:
+    with closing(_results(list(map(_detached, groups)), store, clock, placement)) as results:
         for index, data in results:
             content = decode(data)
             if "rule" in content:
                 proofs[index] = content
             else:
-                failures[index] = _failure(content, goal)
+                failures[index] = failure = _failure(content, goal)
+                failure.origin = int(groups[index].table.chosen[failure.origin])
             # The first failure in the groups' own order is the same on every run.
             if failures and all(i in proofs for i in range(min(failures))):
                 break
@@ -163,6 +163,12 @@ def _in_shards(goal: Rows, clock: Clock, placement: Placement) -> Proof:
     if failures:
         raise failures[min(failures)]
     return assembled(plan)
+
+
+def _detached(goal: Rows) -> Rows:
+    """The goal with a table of its own, so that a worker is sent only these rows."""
+    columns = {name: goal.table.column(name) for name in goal.table.columns}
+    return replace(goal, table=Table(columns, np.arange(len(goal.table))))
 
 
 def _results(

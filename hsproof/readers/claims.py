@@ -9,7 +9,7 @@ from lark import Token
 
 from hsproof.kernel.claims.language import LANGUAGE, QUANTITIES, RELATIONS
 from hsproof.kernel.claims.ranges import Range
-from hsproof.kernel.claims.terms import MAX_TERM_DEPTH, Formula, Term, subterms
+from hsproof.kernel.claims.terms import MAX_TERM_DEPTH, Formula, Term, indices
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.function import Function
 from hsproof.kernel.limits import within
@@ -73,6 +73,9 @@ class ClaimReader:
         found = self._read(text)
         if not isinstance(found, Range):
             raise InputError(f'{text!r} is not a range; write "x in [0, 1]" or "k in 1..10"')
+        ends = [end for each in (*self.ranges, found) for end in (each.low, each.high)]
+        if any(found.variable in indices(end) for end in ends):
+            raise InputError(f"{found.variable} already has a meaning, as the index of a sum")
         parts = {part for end in (found.low, found.high) for part in _own_quantities(end)}
         if self.subject == "class" and parts - {"n"}:
             raise InputError("with --over, a range may use n but no other quantity; use --where")
@@ -223,7 +226,7 @@ class ClaimReader:
         if span.low is None or span.high is None:
             raise InputError("a sum must be finite")
         body, index = _term(arguments[0]), span.variable
-        if any(part[:2] == ("sum", index) for part in subterms(body) if isinstance(part, tuple)):
+        if index in indices(body):
             raise InputError(f"{index} is the index of two sums, one inside the other")
         inside = range(token.start_pos or 0, self._places[id(span)])
         self._unbound = [t for t in self._unbound if t != index or t.start_pos not in inside]

@@ -133,7 +133,7 @@ def test_an_interrupted_sweep_resumes(monkeypatch):
     def counted(deadline, goal):
         if len(done) == stop:
             raise KeyboardInterrupt
-        done.append(int(goal.table.origins[0]))
+        done.append(repr(list(map(goal.table.span, goal.table.columns))))
         return shard(deadline, goal)
 
     whole, shard, done, stop = run(), sweeping._shard, [], 4
@@ -153,3 +153,29 @@ def test_shards_on_a_cluster_give_proofs_and_counterexamples():
         assert hsproof.prove("ns(eps) <= 2*p", EPS, **place)
         found = hsproof.prove("ns(eps) <= 1.45*eps", EPS, **place).counterexample
     assert hsproof.spectrum(found.function).levels[1] < 1
+
+
+@pytest.mark.parametrize(
+    ("over", "shown"),
+    [
+        ("halfspaces:4", "x2 + 0*x4 >= 0"),
+        ("intersections:4", "and(0*x4 >= -1, x2)"),
+        ("functions:3", "table(11001100)"),
+    ],
+)
+def test_a_counterexample_keeps_its_number_of_variables(over, shown):
+    claim = f"influence(2) < 1 | n < {over[-1]}"
+    assert hsproof.prove(claim, over=over).counterexample.function == shown
+    assert hsproof.prove(claim, function=shown).verdict == "refuted"
+
+
+def test_degrees_found_in_bulk_agree_with_the_solver():
+    from hsproof.inequalities.classes import load_members
+    from hsproof.inequalities.quadratics import quadratic_facts
+    from hsproof.kernel.classes.members import FunctionClass
+
+    listing = load_members(FunctionClass("functions", 3), 3, set(), None, None).listing
+    members = range(0, 2 * len(listing), 2)
+    quadratic = {m for m in members if hsproof.threshold_degree(listing.function(m)).degree == 2}
+    assert quadratic and set(quadratic_facts(listing, members)) == quadratic
+    assert hsproof.prove("threshold_degree <= 2", over="intersections:4")

@@ -16,7 +16,7 @@ from hsproof.kernel.claims.terms import (
     Term,
     minus,
     read_term,
-    require_size,
+    size,
     substitute,
 )
 from hsproof.kernel.errors import require
@@ -122,7 +122,7 @@ class Holds(Goal, frozen=True):
     def comparison(self) -> tuple[str, Term]:
         """The relation and the term, which is shown to be defined throughout."""
         require(self.formula[0] in SIGNS, "the goal is not a comparison")
-        require_size(self.formula, MAX_REWRITTEN_PARTS)
+        size(self.formula, MAX_REWRITTEN_PARTS)
         if not self.defined:
             enclose(self.formula[1], self.box)
         return self.formula[0], self.formula[1]
@@ -141,7 +141,7 @@ class Step(Rule, frozen=True, kw_only=True):
     def reduce(self, goal: Holds) -> list[Obligation]:
         obligations: list[Obligation] = []
         ends = [end for each in goal.ranges for end in (each.low, each.high)]
-        require_size(("and", goal.formula, *ends), MAX_PARTS)
+        size(("and", goal.formula, *ends), MAX_PARTS)
         with ctx.workprec(PRECISION):
             if any(values.is_empty for values in goal.box.values()):
                 return []

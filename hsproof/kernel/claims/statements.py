@@ -2,16 +2,33 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import Any, ClassVar, Literal
 
 from flint import fmpq, fmpz
 from msgspec.structs import force_setattr, replace
 
-from hsproof.kernel.claims.language import LANGUAGE, Subject, meaning, negated, read_formula
-from hsproof.kernel.claims.ranges import Holds, Range, exists
+from hsproof.kernel.claims.language import (
+    LANGUAGE,
+    QUANTITIES,
+    Subject,
+    meaning,
+    negated,
+    read_formula,
+)
+from hsproof.kernel.claims.ranges import PRECISION, Holds, Range, exists
 from hsproof.kernel.claims.sweeps import Listing, Sweep
-from hsproof.kernel.claims.terms import NAME, ONE, ZERO, Formula, Term, read_term, substitute
+from hsproof.kernel.claims.terms import (
+    NAME,
+    ONE,
+    ZERO,
+    Formula,
+    Term,
+    indices,
+    names,
+    read_term,
+    substitute,
+)
 from hsproof.kernel.claims.text import range_text, text
 from hsproof.kernel.classes.members import FunctionClass, batches
 from hsproof.kernel.classes.tree import Shard
@@ -50,14 +67,29 @@ class Setting(Claim, frozen=True, kw_only=True):
         for each in self.ranges:
             fresh = NAME.fullmatch(each.variable) and each.variable not in scope
             require(fresh, "a variable is not a new name")
+            require(each.variable not in self.constants, "a variable's name is already in use")
             require(not (each.integer and (each.low_open or each.high_open)), "an end is open")
-            ends = (each.low, each.high)
-            low, high = (None if end is None else read_term(end, scope, LANGUAGE) for end in ends)
+            low, high = (
+                None if end is None else self.unmistakable(read_term(end, scope, LANGUAGE))
+                for end in (each.low, each.high)
+            )
             ranges.append(replace(each, low=low, high=high))
             scope.add(each.variable)
         force_setattr(self, "ranges", tuple(ranges))
         if self.where is not None:
-            force_setattr(self, "where", read_formula(self.where, scope))
+            force_setattr(self, "where", self.unmistakable(read_formula(self.where, scope)))
+
+    @property
+    def constants(self) -> set[str]:
+        """The bare names that mean something in the statement's text."""
+        quantities = QUANTITIES if self.function or self.over else {}
+        return {"e", "pi", "inf", *(name for name, arity in quantities.items() if arity == 0)}
+
+    def unmistakable(self, term: Term) -> Term:
+        """The term, if no index of a sum could capture a variable or pass for a constant."""
+        taken = self.scope | self.constants
+        require(indices(term).isdisjoint(taken), "a sum's index is already in use")
+        return term
 
     @property
     def scope(self) -> set[str]:
@@ -67,13 +99,16 @@ class Setting(Claim, frozen=True, kw_only=True):
     def setting(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Setting.__struct_fields__}
 
+    @property
+    def other_texts(self) -> list[str]:
+        return [expression(f) if f.n in (0, *f.support) else named(f) for f in self.others]
+
     def text(self, term: Term) -> str:
-        return text(term, [expression(each) for each in self.others])
+        return text(term, self.other_texts)
 
     def domain(self, preposition: str = "for") -> str:
         """The words that follow a formula in a statement."""
-        others = [expression(each) for each in self.others]
-        parts = [f"every {range_text(each, others)}" for each in self.ranges]
+        parts = [f"every {range_text(each, self.other_texts)}" for each in self.ranges]
         if self.function is not None:
             parts.insert(0, named(self.function))
         if self.over is not None:
@@ -84,14 +119,14 @@ class Setting(Claim, frozen=True, kw_only=True):
 
 
 class Inequality(Setting, frozen=True, kw_only=True):
-    """At each point, `where` is false, or the formula is defined and true."""
+    """The ranges' ends are defined, and at each point `where` is false or the formula is true."""
 
     kind: ClassVar[str] = "inequality"
     formula: Any
 
     def __post_init__(self) -> None:
         Setting.__post_init__(self)
-        force_setattr(self, "formula", read_formula(self.formula, self.scope))
+        force_setattr(self, "formula", self.unmistakable(read_formula(self.formula, self.scope)))
 
     def describe(self) -> str:
         return self.text(self.formula) + self.domain()
@@ -105,6 +140,22 @@ class Inequality(Setting, frozen=True, kw_only=True):
         if self.where is None:
             return Holds(ranges, formula)
         return Holds(ranges, ("or", negated(meant(self.where)), formula))
+
+
+def end_goals(claim: Setting, goal: Holds) -> list[Holds]:
+    """That each end in an unfolded claim is defined, unless `where` excludes earlier values."""
+    excluded = [] if claim.where is None or not goal.ranges else [goal.formula[1]]
+    excluded = [x for each in excluded for x in (each[1:] if each[0] == "or" else [each])]
+    goals = []
+    for place, each in enumerate(goal.ranges):
+        before = goal.ranges[:place]
+        excuses = [x for x in excluded if names(x) <= {earlier.variable for earlier in before}]
+        for end in (each.low, each.high):
+            if isinstance(end, tuple):
+                goals.append(
+                    Holds(before, ("or", *excuses, exists(end)) if excuses else exists(end))
+                )
+    return goals
 
 
 class Refutation(Setting, frozen=True, kw_only=True):
@@ -166,7 +217,8 @@ class Extremum(Setting, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         Setting.__post_init__(self)
-        force_setattr(self, "expression", read_term(self.expression, self.scope, LANGUAGE))
+        term = read_term(self.expression, self.scope, LANGUAGE)
+        force_setattr(self, "expression", self.unmistakable(term))
 
     def parts(self) -> tuple[Refutation, Inequality | None]:
         least = self.sense == "minimum"
@@ -240,6 +292,7 @@ class Unfold(Rule, frozen=True, tag="unfold"):
     facts: tuple[Fact, ...] = ()
     shards: tuple[Shard, ...] = ()
     member_facts: tuple[Fact, ...] = ()
+    ends: tuple[Proof, ...] = ()
 
     def reduce(self, goal: Inequality | Refutation) -> Iterable[Obligation]:
         own = goal.member if isinstance(goal, Refutation) and goal.member else goal.function
@@ -254,14 +307,18 @@ class Unfold(Rule, frozen=True, tag="unfold"):
         ]
         if own is not None or goal.over is None:
             require(not (self.shards or self.member_facts), "the claim is not a sweep")
-            yield goal.unfolded(subjects), self.proof
-            return
-        listing = Listing(goal.over, list(batches(goal.over, self.shards)))
-        for fact in self.member_facts:
-            yield fact.obligation(listing.function(fact.of))
-            listing.learn(fact.of, fact.quantity, int(fact.value))
-        plain = goal.unfolded([listing.subject(), *subjects[1:]])
-        yield Sweep(plain.ranges, plain.formula, listing=listing), self.proof
+            plain = goal.unfolded(subjects)
+        else:
+            listing = Listing(goal.over, list(batches(goal.over, self.shards)))
+            for fact in self.member_facts:
+                yield fact.obligation(listing.function(fact.of))
+                listing.learn(fact.of, fact.quantity, int(fact.value))
+            plain = goal.unfolded([listing.subject(), *subjects[1:]])
+            plain = Sweep(plain.ranges, plain.formula, listing=listing)
+        for end, proof in zip_longest(end_goals(goal, plain), self.ends):
+            require(end is not None, "there are more proofs than ends")
+            yield end, {"rule": "evaluate", "precision": PRECISION} if proof is None else proof
+        yield plain, self.proof
 
 
 class Sharp(Rule, frozen=True, tag="sharp"):

@@ -38,8 +38,9 @@ class Listing:
         self.family, self.batches, self.negations = family, batches, batches[0].negations
         self.starts = np.cumsum([0, *map(len, batches)])
         self.ones = np.concatenate([batch.ones for batch in batches])
-        self.influences = np.concatenate([batch.influences.T for batch in batches], axis=1)
-        self.tails = np.concatenate([batch.levels.T for batch in batches], axis=1)
+        # Each quantity is contiguous in memory, since a sweep reads one at a time.
+        self.influences = np.hstack([batch.influences.T.copy() for batch in batches])
+        self.tails = np.hstack([batch.levels.T.copy() for batch in batches])
         for d in reversed(range(family.n)):
             self.tails[d] += self.tails[d + 1]
         self.supplied = {name: np.full((len(self), 2), -1, np.int32) for name in _SUPPLIED}
@@ -109,23 +110,30 @@ class Sweep(Holds, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class Table:
-    """Columns by name. `origins` gives each row as variant * (rows of the listing) + row."""
+    """The rows `chosen` of some columns, so that dividing a table copies no column."""
 
     columns: dict[str, Column]
-    origins: Array
+    chosen: Array
 
-    def rows(self, chosen: Array) -> "Table":
-        spend(len(chosen) * len(self.columns) + 1000 * INTERPRETED, "a sweep")
-        columns = {name: (values[chosen], scale) for name, (values, scale) in self.columns.items()}
-        return Table(columns, self.origins[chosen])
+    def __len__(self) -> int:
+        return len(self.chosen)
+
+    def column(self, name: str) -> Column:
+        spend(len(self) + 100 * INTERPRETED, "a sweep")
+        values, scale = self.columns[name]
+        return values.take(self.chosen), scale
+
+    def span(self, name: str) -> Range:
+        values, scale = self.column(name)
+        return Range(name, fmpq(int(values.min()), scale), fmpq(int(values.max()), scale))
 
     def distinct(self) -> "Table":
         """The first of each set of equal rows, in order."""
-        keys = np.zeros(len(self.origins), np.int64)
-        for values, _ in self.columns.values():
-            ranks = np.unique(values, return_inverse=True)[1]
+        keys = np.zeros(len(self), np.int64)
+        for name in self.columns:
+            ranks = np.unique(self.column(name)[0], return_inverse=True)[1]
             keys = np.unique(keys * len(keys) + ranks, return_inverse=True)[1]
-        return self.rows(np.sort(np.unique(keys, return_index=True)[1]))
+        return Table(self.columns, self.chosen[np.sort(np.unique(keys, return_index=True)[1])])
 
 
 class Rows(Holds, frozen=True, kw_only=True):
@@ -140,6 +148,10 @@ class Tabulate(Step, frozen=True, tag="tabulate"):
     combine: bool = False
 
     def subgoals(self, goal: Sweep) -> Iterator[Holds]:
+        yield self.tabulated(goal)[0]
+
+    def tabulated(self, goal: Sweep) -> tuple[Rows, list[Array]]:
+        """The subgoal, and for each variant in turn the rows of the listing that are in it."""
         listing, terms = goal.listing, ["p()"]
 
         def named(term: Term) -> Term:
@@ -149,19 +161,23 @@ class Tabulate(Step, frozen=True, tag="tabulate"):
                 return f"column({terms.index(term)})"
             return (term[0], *map(named, term[1:])) if isinstance(term, tuple) else term
 
-        formula, tables = named(goal.formula), []
-        for number, variant in enumerate(variants := listing.variants(goal.formula)):
+        formula, pieces, kept = named(goal.formula), [], []
+        for variant in (variants := listing.variants(goal.formula)):
             known = listing.quantities(*variant)
             columns = {f"column({i})": _column(term, known) for i, term in enumerate(terms)}
-            table = Table(columns, np.arange(len(listing)) + number * len(listing))
-            tables.append(table.distinct() if len(variants) > 2 else table)
-        columns = {
-            name: (np.concatenate([table.columns[name][0] for table in tables]), scale)
-            for name, (_, scale) in columns.items()
-        }
-        yield Rows(
-            goal.ranges, formula, table=Table(columns, np.concatenate([t.origins for t in tables]))
-        )
+            table = Table(columns, np.arange(len(listing)))
+            if len(variants) > 2:
+                table = table.distinct()
+                columns = {name: table.column(name) for name in columns}
+            pieces.append(columns)
+            kept.append(table.chosen)
+        if pieces[1:]:
+            columns = {
+                name: (np.concatenate([piece[name][0] for piece in pieces]), scale)
+                for name, (_, scale) in columns.items()
+            }
+        table = Table(columns, np.arange(sum(map(len, kept))))
+        return Rows(goal.ranges, formula, table=table), kept
 
 
 class Divide(Step, frozen=True, tag="divide"):
@@ -172,21 +188,18 @@ class Divide(Step, frozen=True, tag="divide"):
 
     def subgoals(self, goal: Rows) -> Iterator[Holds]:
         require(0 <= self.column < len(goal.table.columns), "there is no such column")
-        values, scale = goal.table.columns[f"column({self.column})"]
+        values, scale = goal.table.column(f"column({self.column})")
         below = values <= int((self.at * scale).floor())
         require(below.any() and not below.all(), "a group is empty")
-        for chosen in (below, ~below):
-            yield replace(goal, table=goal.table.rows(np.flatnonzero(chosen)))
+        for side in (below, ~below):
+            yield replace(goal, table=Table(goal.table.columns, goal.table.chosen.compress(side)))
 
 
 class Envelope(Step, frozen=True, tag="envelope"):
     """The goal holds for all values of the columns between their extremes."""
 
     def subgoals(self, goal: Rows) -> Iterator[Holds]:
-        ranges = [
-            Range(name, fmpq(int(values.min()), scale), fmpq(int(values.max()), scale))
-            for name, (values, scale) in goal.table.columns.items()
-        ]
+        ranges = list(map(goal.table.span, goal.table.columns))
         fixed = {each.variable: each.low for each in ranges if each.low == each.high}
         ranges = [each for each in ranges if each.variable not in fixed]
         yield Holds((*ranges, *goal.ranges), substitute(goal.formula, fixed))
@@ -197,8 +210,8 @@ class RowByRow(Step, frozen=True, tag="rows"):
 
     def subgoals(self, goal: Rows) -> Iterator[Holds]:
         table = goal.table.distinct()
-        spend(len(table.origins) * 10**3 * INTERPRETED, "a sweep")
-        for row in range(len(table.origins)):
+        spend(len(table) * 10**3 * INTERPRETED, "a sweep")
+        for row in table.chosen:
             values = {name: fmpq(int(c[row]), scale) for name, (c, scale) in table.columns.items()}
             yield Holds(goal.ranges, substitute(goal.formula, values))
 

@@ -2,7 +2,7 @@
 
 A term is a number, a variable's name, or a tuple of an operator and its arguments. A formula has
 the same shape, with a relation or a connective on top. Nothing here turns an undefined term into
-a defined one.
+a defined one; an `entry` is defined when the one that it chooses is.
 """
 
 import re
@@ -24,6 +24,8 @@ ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 PI = ("pi",)
 MAX_TERM_DEPTH = 100
 MAX_SUMMANDS = 100_000
+MAX_WRITTEN_PARTS = 4_000_000
+MAX_NESTED_PARTS = 500_000
 MAX_EXACT_BITS = 2**22
 
 # The number of arguments of each operator; None is one or more.
@@ -69,13 +71,19 @@ def subterms(term: Term) -> Iterator[Term]:
     yield term
 
 
-def require_size(term: Term, limit: int) -> None:
-    """Refuse a term that has grown too large, without reading much past the limit."""
+def size(term: Term, limit: int) -> int:
+    """The number of parts. A term with too many is refused, without reading much past the limit."""
     parts = [term]
     for part in parts:
         if isinstance(part, tuple):
             parts += part[1:]
             within(len(parts), limit, "parts in a term")
+    return len(parts)
+
+
+def indices(term: Term) -> set[str]:
+    """The indices of the sums in a term."""
+    return {part[1] for part in subterms(term) if isinstance(part, tuple) and part[0] == "sum"}
 
 
 def names(term: Term) -> set[str]:
@@ -97,28 +105,50 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     return applied(term[0], *(replaced(each, old, new) for each in term[1:]))
 
 
-def substitute(term: Term, values: Mapping[str, Term]) -> Term:
-    """Put in the values, write out the sums whose ends are known, and work out what is rational."""
+def substitute(term: Term, values: Mapping[str, Term], writer: "_Writer | None" = None) -> Term:
+    """Put in the values, write out the sums whose ends are known, and work out what is rational.
+
+    No value may have a free variable that is the index of a sum in the term.
+    """
     if not isinstance(term, tuple):
         return values.get(term, term) if isinstance(term, str) else term
-    if term[0] == "entry" and _is_place(place := substitute(term[1], values), len(term) - 2):
-        return substitute(term[2 + int(place)], values)
-    if term[0] != "sum":
-        return applied(term[0], *[substitute(each, values) for each in term[1:]])
-    _, index, low, high, body = term
-    low, high = substitute(low, values), substitute(high, values)
-    body = substitute(body, {name: value for name, value in values.items() if name != index})
-    if not (isinstance(low, fmpq) and isinstance(high, fmpq)):
-        return ("sum", index, low, high, body)
-    first, count = int(low.ceil()), max(0, int(high.floor() - low.ceil()) + 1)
-    within(count, MAX_SUMMANDS, "terms in a sum")
-    spend(count * 1000 * INTERPRETED, "a sum")
-    known, bits = _summands(index, first, body), 0
-    for step in range(len(known), count):
-        known[step] = summand = substitute(body, {index: fmpq(first + step)})
-        bits += summand.height_bits() if isinstance(summand, fmpq) else 1000
-        within(bits, 32 * MAX_EXACT_BITS, "bits in a sum")
-    return applied("+", *map(known.get, range(count)))
+    writer = writer or _Writer()
+    if term[0] == "sum":
+        return writer.sum(term, values)
+    if term[0] == "entry" and _is_place(at := substitute(term[1], values, writer), len(term) - 2):
+        return substitute(term[2 + int(at)], values, writer)
+    return applied(term[0], *[substitute(each, values, writer) for each in term[1:]])
+
+
+class _Writer:
+    """Writes out the sums of one term, which share a limit on their size."""
+
+    size, nested = 0, False
+
+    def charge(self, parts: int) -> None:
+        self.size += parts
+        limit = MAX_NESTED_PARTS if self.nested else MAX_WRITTEN_PARTS
+        within(self.size, limit, "parts in sums that are written out")
+
+    def sum(self, term: Term, values: Mapping[str, Term]) -> Term:
+        _, index, low, high, body = term
+        self.nested = self.nested or bool(indices(body))
+        low, high = substitute(low, values, self), substitute(high, values, self)
+        body = substitute(body, {name: x for name, x in values.items() if name != index}, self)
+        if not (isinstance(low, fmpq) and isinstance(high, fmpq)):
+            return ("sum", index, low, high, body)
+        first, count = int(low.ceil()), max(0, int(high.floor() - low.ceil()) + 1)
+        within(count, MAX_SUMMANDS, "terms in a sum")
+        self.charge(parts := count * size(body, MAX_WRITTEN_PARTS))
+        spend(parts * 200 * INTERPRETED, "a sum")
+        known, bits = {} if self.nested else _summands(index, first, body), 0
+        for step in range(count):
+            if step not in known:
+                known[step] = substitute(body, {index: fmpq(first + step)}, self)
+            bits += known[step].height_bits() if isinstance(known[step], fmpq) else 1000
+            within(bits, 32 * MAX_EXACT_BITS, "bits in a sum")
+        self.charge(bits // 256)
+        return applied("+", *map(known.get, range(count)))
 
 
 @lru_cache(maxsize=32)
