@@ -42,7 +42,7 @@ def convert(value: Any, schema: Any, where: str) -> Any:
     """Decoded JSON as the given type, with no field missing, unknown or mistyped."""
     try:
         return msgspec.convert(value, schema, dec_hook=_from_json)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         if isinstance(error.__cause__, LimitError):
             raise error.__cause__ from None
         raise Rejected(f"malformed {where}: {error}") from None
