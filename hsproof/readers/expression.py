@@ -21,7 +21,7 @@ from hsproof.readers.syntax import (
 )
 
 _GRAMMAR = rf"""
-start: any
+start: argument
 ?any: all (OR all)*
 ?all: comparison (AND comparison)*
 ?comparison: sum (RELATION sum)*
@@ -79,7 +79,9 @@ class _Builder:
     def build(self, rule: str, children: list[Any]) -> Any:
         return getattr(self, f"_{rule}")(*children)
 
-    def _start(self, value: Operand) -> int:
+    def _start(self, value: Operand | list[Operand]) -> int:
+        if isinstance(value, list):
+            raise InputError("a range of variables is not a function; write maj(x1..x9), say")
         return as_wire(value, self.circuit)
 
     def _any(self, *parts: Any) -> int:
