@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LEAN ?= lean
 
-.PHONY: demo test test-lean lint bench
+.PHONY: demo test test-lean lint bench mutants fuzz
 
 demo: .venv/.product
 	$(BIN)/hsproof degree examples/canada.txt -o .venv/canada.json
@@ -13,6 +13,13 @@ test: lint
 
 test-lean: .venv/.dev
 	LEAN="$(LEAN)" $(BIN)/pytest -q -m lean tests/export
+
+mutants: .venv/.dev
+	$(BIN)/python -m tools.mutants $(ONLY)
+
+fuzz: .venv/.dev
+	$(BIN)/pip install -q atheris
+	$(BIN)/python -m tools.fuzz $(ONLY)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -1,0 +1,1 @@
+"""Tools that test the checker and the readers. See docs/testing.md."""
