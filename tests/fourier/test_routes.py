@@ -92,6 +92,14 @@ def test_routes_agree_with_the_definitions(favoured):
     assert taken >= 20
 
 
+def test_copies_of_a_module_may_read_their_variables_in_different_orders():
+    # The first two inputs are tabulated copies, whose lone variable comes first and last.
+    function = read_function("xor(x1 | x2 & x3, x6 | x4 & x5, and(x7..x40))")
+    found, (most, least) = Analysis(function), (fmpq(3, 4), fmpq(1, 4))
+    assert found.influences[:6] == [most, least, least, least, least, most]
+    assert found.coefficient({1, 6}) == 3 * found.coefficient({1, 4}) != 0
+
+
 @pytest.mark.parametrize("text", ["sum(x1..x90) >= 7", "3*sum(x1..x70) - 2*sum(x71..x99) = 4"])
 def test_long_sums_carry_correctly(text):
     function = simplified(read_function(text))

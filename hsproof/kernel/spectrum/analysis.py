@@ -31,11 +31,16 @@ _WHAT_FITS = (
 
 @dataclass(frozen=True)
 class _Part:
-    """A module, as a function of earlier modules and variables. Equal kinds are equal functions."""
+    """A module, as a function of earlier modules and variables.
+
+    Parts of one kind are one function up to the order of their inputs, so they share a mean and a
+    stability. Parts of one layout also have the same order.
+    """
 
     route: Route
     inputs: list[int]
     kind: int
+    layout: int
 
 
 class Analysis:
@@ -85,10 +90,10 @@ class Analysis:
         means = self._means(plan)
         chances, pivots = {self._output: fmpq(1)}, {}
         for wire, part in reversed(plan.items()):
-            if part.kind not in pivots:
-                pivots[part.kind] = part.route.pivots([means[source] for source in part.inputs])
-            products = {pivot: chances[wire] * pivot for pivot in set(pivots[part.kind])}
-            chances |= zip(part.inputs, map(products.__getitem__, pivots[part.kind]), strict=True)
+            if part.layout not in pivots:
+                pivots[part.layout] = part.route.pivots([means[source] for source in part.inputs])
+            products = {pivot: chances[wire] * pivot for pivot in set(pivots[part.layout])}
+            chances |= zip(part.inputs, map(products.__getitem__, pivots[part.layout]), strict=True)
         return [chances.get(i, fmpq(0)) for i in range(1, self.function.n + 1)]
 
     @cached_property
@@ -132,9 +137,11 @@ class Analysis:
         known: dict[object, fmpq] = {}
         for wire, part in plan.items():
             inputs = tuple(masses[source] for source in part.inputs)
-            if (part.kind, inputs) not in known:
-                known[part.kind, inputs] = part.route.correlation(inputs)
-            total, signed = int(all(f + t for f, t in inputs)), known[part.kind, inputs]
+            total = int(all(f + t for f, t in inputs))
+            key = part.kind if total else (part.layout, inputs)
+            if key not in known:
+                known[key] = part.route.correlation(inputs)
+            signed = known[key]
             masses[wire] = (total - signed) / 2, (total + signed) / 2
         return masses
 
@@ -208,11 +215,13 @@ class Analysis:
             )
         spend(best, "a spectrum")
         plan, pending = {}, [self._output]
+        layouts: dict[object, int] = {}
         while pending:
             top = pending.pop()
             chosen = routes[kinds[top]]
             core, inputs = cut(function, top, stops if chosen else set())
-            plan[top] = _Part(chosen or self._tables(core), inputs, kinds[top])
+            layout = layouts.setdefault((kinds[top], core) if len(tops) > 1 else top, len(layouts))
+            plan[top] = _Part(chosen or self._tables(core), inputs, kinds[top], layout)
             pending += stops.intersection(inputs)
         return dict(sorted(plan.items()))
 
