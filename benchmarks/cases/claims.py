@@ -60,9 +60,7 @@ def random_vote(setting: Setting) -> Case:
     generator = random.Random(setting.seed)
     weights = [generator.randint(1, 20) for _ in range(40)]
     vote = f"vote({sum(weights) // 2}; {', '.join(map(str, weights))})"
-    return case(
-        "prove a bound, 40 voters", "prove", "ns(eps) <= sqrt(eps)", EPS, function=vote
-    )
+    return case("prove a bound, 40 voters", "prove", "ns(eps) <= sqrt(eps)", EPS, function=vote)
 
 
 def corollary_19(setting: Setting) -> Case:
@@ -100,9 +98,7 @@ def large_extreme(setting: Setting) -> Case:
 
 def sharp_theorem_18(setting: Setting) -> Case:
     ratio, options = "ns(eps)/(p*sqrt(eps*log(1/p)))", {"over": "halfspaces:8", "where": "p > 0"}
-    return case(
-        "sharpen Theorem 18, n = 8", "maximize", ratio, "eps in (0, 1/2]", **options
-    )
+    return case("sharpen Theorem 18, n = 8", "maximize", ratio, "eps in (0, 1/2]", **options)
 
 
 CASES: list[Callable[[Setting], Case]] = [

@@ -12,7 +12,7 @@ from hsproof.kernel.steps import Claim, Obligation, Rule
 
 
 class SignApproximation(Claim, frozen=True):
-    """The approximant is odd, has this degree, and is within `error` of 1 on all of [1, range]."""
+    """The approximant is odd, has this degree as written, and is near 1 on all of [1, range]."""
 
     kind: ClassVar[str] = "sign-approximant"
     range: fmpq
@@ -31,8 +31,8 @@ class SignApproximation(Claim, frozen=True):
                 f"where A(x) = ({factors})^{shape.exponent}"
             )
         return (
-            f"an odd rational function S of degree {self.degree} has |S(x) - 1| <= {self.error} "
-            f"for every real x in [1, {self.range}]: S(x) = {formula}"
+            f"an odd rational function S of degree at most {self.degree} has "
+            f"|S(x) - 1| <= {self.error} for every real x in [1, {self.range}]: S(x) = {formula}"
         )
 
 

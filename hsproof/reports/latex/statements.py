@@ -47,8 +47,8 @@ def _described(claim: Claim, step: object) -> str:
 def _approximant(claim: SignApproximation, step: object) -> str:
     return (
         f"the odd rational function\n{displayed(shape_formula(claim.approximant, 'S'))}\n"
-        f"has degree ${claim.degree}$, and $|S(t) - 1| \\le {number(claim.error)}$ for every real "
-        f"$t$ with $1 \\le t \\le {number(claim.range)}$."
+        f"has degree at most ${claim.degree}$, and $|S(t) - 1| \\le {number(claim.error)}$ "
+        f"for every real $t$ with $1 \\le t \\le {number(claim.range)}$."
     )
 
 
