@@ -21,7 +21,7 @@ from benchmarks.harness import Case, PeerMissing, Setting, hsproof_command, run_
 _HEADER = "| job | API | command | peak memory | peer: its time, our speed-up, goal |"
 
 
-def measure(topic: str, number: int, seed: int, words: str) -> dict | None:
+def measure(topic: str, number: int, seed: int, words: str, peers: bool) -> dict | None:
     """One instance of one case: times in seconds, and the product's peak memory in bytes."""
     with tempfile.TemporaryDirectory() as scratch:
         case: Case = _cases(topic)[number](Setting(seed, Path(scratch)))
@@ -35,10 +35,10 @@ def measure(topic: str, number: int, seed: int, words: str) -> dict | None:
         if case.command:
             command = hsproof_command(*case.command)
             row["command"] = seconds(
-                lambda: peaks.append(run_process(command, (0, 1, 3))), case.reset
+                lambda: peaks.append(run_process(command, case.statuses)), case.reset
             )
         row["memory"] = max(peaks)
-        for peer in case.peers:
+        for peer in case.peers if peers else ():
             try:
                 row["peers"].append([peer.name, peer.run(), peer.goal])
             except PeerMissing:
@@ -99,6 +99,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topics", nargs="*", default=topics, help=", ".join(topics))
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
+    parser.add_argument("--no-peers", dest="peers", action="store_false")
     parser.add_argument("--one", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.one:
@@ -110,9 +111,11 @@ def main() -> int:
         print(f"\n### {topic}\n\n{_HEADER}\n{'|---' * 5}|")
         for number in range(len(_cases(topic))):
             try:
-                if first := _in_new_process(topic, number, options.seed, words):
+                if first := _in_new_process(topic, number, options.seed, words, options.peers):
                     seeds = range(options.seed + 1, options.seed + first["seeds"])
-                    rest = [_in_new_process(topic, number, seed, "") for seed in seeds]
+                    rest = [
+                        _in_new_process(topic, number, seed, "", options.peers) for seed in seeds
+                    ]
                     print(line([first, *rest]), flush=True)
             except subprocess.CalledProcessError:
                 failures += 1

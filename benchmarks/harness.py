@@ -39,6 +39,8 @@ class Case:
     command: list[str] | None = None
     peers: list[Peer] = field(default_factory=list)
     goal_seconds: float | None = None
+    # The exit statuses with which the command has done its job.
+    statuses: tuple[int, ...] = (0,)
     # How many seeds to draw, for jobs whose time depends on the instance.
     seeds: int = 1
     # Run before each timed call, to empty a cache for example.

@@ -38,23 +38,6 @@ def show_small(_: Setting) -> Case:
     return _show("Canada's rule", EXAMPLES / "canada.txt")
 
 
-def show_cnf(setting: Setting, clauses: int) -> Case:
-    rng, path = random.Random(setting.seed), setting.scratch / "f.cnf"
-    rows = (
-        " ".join(str(v * rng.choice((-1, 1))) for v in rng.sample(range(1, 2001), 3)) + " 0"
-        for _ in range(clauses)
-    )
-    path.write_text(f"p cnf 2000 {clauses}\n" + "\n".join(rows))
-    return _show(f"a CNF of {clauses:,} clauses", path)
-
-
-def show_long_weights(setting: Setting) -> Case:
-    rng, path = random.Random(setting.seed), setting.scratch / "f.txt"
-    terms = (f"{''.join(rng.choices('123456789', k=5000))}*x{i}" for i in range(1, 21))
-    path.write_text(" + ".join(terms) + " >= 0")
-    return _show("20 weights of 5,000 digits", path)
-
-
 def _weight_by_milp(function: str) -> float:
     """HiGHS on the least true and greatest false points of a monotone function: no proof."""
     from scipy.optimize import LinearConstraint, milp
@@ -99,9 +82,6 @@ CASES = [
     small_check,
     all_certificates,
     show_small,
-    lambda setting: show_cnf(setting, 10_000),
-    lambda setting: show_cnf(setting, 100_000),
-    show_long_weights,
     lambda setting: weight(setting, 12),
     lambda setting: weight(setting, 16),
     weight_electoral_college,

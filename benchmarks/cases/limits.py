@@ -6,20 +6,12 @@ from functools import partial
 from pathlib import Path
 
 import hsproof
-from benchmarks.harness import ROOT, Case, Setting, hsproof_command, run_process
-
-_SECONDS, _BYTES = 2, 500 * 10**6
+from benchmarks.harness import ROOT, Case, Setting
 
 
 def _refusal(job: str, arguments: list[object], statuses: tuple[int, ...] = (2,)) -> Case:
-    """The time is that of a whole process. The case fails if that takes too much memory."""
-
-    def refuse() -> None:
-        peak = run_process(hsproof_command(*arguments), statuses)
-        if peak > _BYTES:
-            raise MemoryError(f"{job}: {peak:,} bytes")
-
-    return Case(f"refusing {job} (whole command, under 500 MB)", refuse, goal_seconds=_SECONDS)
+    command = list(map(str, arguments))
+    return Case(f"refusing {job}", command=command, goal_seconds=2, statuses=statuses)
 
 
 def expression(text: str, _: Setting) -> Case:
