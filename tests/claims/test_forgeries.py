@@ -6,6 +6,10 @@ import pytest
 
 import hsproof
 from hsproof.inequalities import UndefinedError
+from hsproof.inequalities.problem import Problem
+from hsproof.kernel.checker import certify
+from hsproof.kernel.claims.statements import Unfold
+from hsproof.kernel.claims.sweeps import RowByRow, Tabulate
 from hsproof.kernel.errors import InputError, LimitError, Rejected
 from tests.claims.test_kernel import EVALUATE, XOR, check, monotone, step
 
@@ -169,3 +173,25 @@ def test_nested_sums_are_refused_at_once(depth, count, top):
 
 def test_nested_sums_of_a_fair_size_are_written_out():
     assert hsproof.prove("sum(sum(i*j, i in 1..j), j in 1..100) = 12920425")
+
+
+@pytest.mark.parametrize("combine", [False, True])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "prob >= 1/2",
+        "ns(prob) >= ns(1 - prob) | ns(p) = 0",
+        "stab(prob, x1) >= 1/2",
+        "influence(1) >= influence(2)",
+        "influence(3) <= influence(1) | influence(3) <= influence(2)",
+        "influence(1)*influence(2)^2 + influence(2)*influence(3)^2 + influence(3)*influence(1)^2 <="
+        "influence(2)*influence(1)^2 + influence(3)*influence(2)^2 + influence(1)*influence(3)^2",
+        "influence(1 + floor(2*p)) >= influence(3)",
+    ],
+)
+def test_a_claim_that_holds_only_for_the_listed_rows_is_rejected(claim, combine):
+    problem = Problem(claim, True, None, None, "halfspaces:4", *[None] * 6)
+    proof = Tabulate(combine=combine, proofs=(RowByRow(),))
+    with pytest.raises(Rejected, match="do not settle"):
+        certify(problem.inequality(problem.body), Unfold(proof, shards=problem.members(4).shards))
+    assert hsproof.prove(claim, over="halfspaces:4").verdict == "refuted"

@@ -216,3 +216,15 @@ def test_an_unbounded_expression_gets_one_bound(cli):
     outcome = cli("maximize", "1/x", "--for", "x in (0, 1]", "--json")
     assert (outcome.status, outcome.json["upper"]) == (3, None)
     assert Fraction(outcome.json["lower"]) > 10**9
+
+
+def test_a_hopeless_search_gives_up_by_itself(monkeypatch):
+    monkeypatch.setattr("hsproof.inequalities.failure.PATIENCE", 0.2)
+    claim = "asin(x/2) + asin(y/2) <= 1e-12 + asin(x/2*sqrt(1 - y^2/4) + y/2*sqrt(1 - x^2/4))"
+    result = hsproof.prove(claim, ["x in [0, 1]", "y in [0, 1]"])
+    assert result.verdict == "undecided" and "--timeout" in result.reason
+    assert set(result.box) == {"x", "y"}
+
+
+def test_an_unfinished_extreme_says_so_first():
+    assert repr(hsproof.maximize("x", "x in [0, inf)")).startswith("undecided: ")
