@@ -9,9 +9,11 @@ from hsproof.kernel.checker import Theorem, certify
 from hsproof.kernel.claims.ranges import PRECISION
 from hsproof.kernel.claims.statements import Inequality
 from hsproof.readers import FunctionLike
+from hsproof.support.progress import Progress
 
 # A large class is first tried on this many variables, so that a false claim need not wait for it.
 _FIRST_LOOK = {"halfspaces": (7, 5), "intersections": (5, 3)}
+_MANY_FACTS = 5000
 
 
 def prove(
@@ -68,6 +70,8 @@ def _decide(problem: Problem, claim: Inequality) -> Theorem | Failure:
         return _explained(problem, claim, _smallest(problem, claim, failure))
     if problem.ranges or problem.where:
         problem.first_point()
+    if len(proof.member_facts) > _MANY_FACTS:
+        Progress("claim", 0).update(f"checking the proofs of {len(proof.member_facts):,} functions")
     return certify(claim, proof)
 
 

@@ -71,18 +71,18 @@ class Search(Attempts):
                 return self._all(corner, goal, path)
             with suppress(Miss):
                 return self._to_a_face(goal, box, columns, path)
-        tight = self._probe(goal, box, thorough=False)
-        if top == "and":
-            return self._all(Both(), goal, path)
         if top == "or":
             open_parts = [i for i, part in enumerate(parts) if truth(part, box) is not False]
             if len(open_parts) == 1:
                 return self._all(Either(part=open_parts[0]), goal, path)
-            if not path.cuts:
-                with suppress(Failure):
-                    alone = Search(self.clock, min(self.fuel, _UNCONDITIONAL_GOALS))
-                    alone.started = self.started
-                    return alone._all(Either(part=len(parts) - 1), goal, path)
+        tight = self._probe(goal, box, thorough=False)
+        if top == "and":
+            return self._all(Both(), goal, path)
+        if top == "or" and not path.cuts:
+            with suppress(Failure):
+                alone = Search(self.clock, min(self.fuel, _UNCONDITIONAL_GOALS))
+                alone.started = self.started
+                return alone._all(Either(part=len(parts) - 1), goal, path)
         with suppress(Miss):
             return self._directly(goal, box, tight, path)
         if not path.cuts:
@@ -202,7 +202,7 @@ class Search(Attempts):
                     return Split(variable=name, at=root, apart=True)
         if top in SIGNS and len(live_box(goal)) == 1 and len(path.cuts) in (0, 6, 12) and not terms:
             (name,) = box
-            with suppress(Rejected):
+            with suppress(Rejected, LimitError):
                 for root in tactics.roots(derivative(smoothed(parts[0], box), name), box, name):
                     value = enclose(substitute(parts[0], {name: root}), {})
                     inner = root not in box[name][:2]

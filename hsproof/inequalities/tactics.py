@@ -51,7 +51,7 @@ def corner_step(goal: Holds, box: Box, variables: Iterable[str]) -> Corner | Non
     low: list[str] = []
     high: list[str] = []
     for name in variables:
-        with suppress(Rejected):
+        with suppress(Rejected, LimitError):
             signs = enclose(derivative(term, name), box).signs
             if not signs >= {-1, 1}:
                 (high if -1 in signs else low).append(name)
@@ -68,7 +68,7 @@ def monotone_steps(
         x = box[name]
         try:
             sign = sign_in(derivative(term, name), box)
-        except Rejected:
+        except (Rejected, LimitError):
             continue
         for end, value, is_open in (("low", x.low, x.low_open), ("high", x.high, x.high_open)):
             if isinstance(value, fmpq) and sign != (-1 if end == "low" else 1):

@@ -195,3 +195,31 @@ def test_a_claim_that_holds_only_for_the_listed_rows_is_rejected(claim, combine)
     with pytest.raises(Rejected, match="do not settle"):
         certify(problem.inequality(problem.body), Unfold(proof, shards=problem.members(4).shards))
     assert hsproof.prove(claim, over="halfspaces:4").verdict == "refuted"
+
+
+def nested(operator, depth, inner):
+    return [operator, nested(operator, depth - 1, inner)] if depth else inner
+
+
+MANY = ["+", *["x"] * 3000]
+PRODUCT = ["*", *[["+", "x", 1]] * 200]
+
+
+@pytest.mark.parametrize(
+    ("claim", "proof"),
+    [
+        ({"formula": [">", nested("ns", 60, "x"), 1], "function": XOR}, EVALUATE),
+        ({"formula": [">", ["*", *["x"] * 5000], 1]}, monotone()),
+        ({"formula": [">", ["+", *[PRODUCT] * 8], 9]}, step("mean-value")),
+        ({"formula": [">", ["+", *[PRODUCT] * 8], 9]}, step("corner", low=["x"])),
+        (
+            {"formula": [">", ["+", *["y"] * 3000], 1], "ranges": [X, span("y", 0, MANY)]},
+            step("change", variable="y", to="unit"),
+        ),
+    ],
+)
+def test_a_term_that_multiplies_its_parts_is_refused_at_once(claim, proof):
+    start = time.process_time()
+    with pytest.raises(LimitError):
+        check({"ranges": [X]} | claim, proof)
+    assert time.process_time() - start < 2

@@ -5,7 +5,9 @@ from flint import fmpq
 from hsproof.kernel.claims.enclosure import Box, domain, enclose
 from hsproof.kernel.claims.terms import HALF, ONE, ZERO, Term, applied, minus
 from hsproof.kernel.errors import Rejected
+from hsproof.kernel.limits import within
 
+MAX_FACTORS = 256
 _TWO = fmpq(2)
 
 
@@ -61,6 +63,7 @@ def _partial(operator: str, arguments: list[Term], place: int) -> Term:
         case "-", _:
             return -ONE
         case "*", _:
+            within(len(arguments), MAX_FACTORS, "factors in a product that is differentiated")
             return _times(*arguments[:place], *arguments[place + 1 :])
         case "/", 0:
             return applied("/", ONE, arguments[1])

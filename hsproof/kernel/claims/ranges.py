@@ -86,6 +86,12 @@ class Holds(Goal, frozen=True):
                 break
         return box
 
+    def limited(self) -> Self:
+        """The goal, unless it is too large to work on."""
+        ends = [end for each in self.ranges for end in (each.low, each.high)]
+        size(("and", self.formula, *ends), MAX_PARTS)
+        return self
+
     def evident(self) -> bool:
         """Whether intervals alone show it."""
         box = self.box
@@ -140,15 +146,14 @@ class Step(Rule, frozen=True, kw_only=True):
 
     def reduce(self, goal: Holds) -> list[Obligation]:
         obligations: list[Obligation] = []
-        ends = [end for each in goal.ranges for end in (each.low, each.high)]
-        size(("and", goal.formula, *ends), MAX_PARTS)
+        goal.limited()
         with ctx.workprec(PRECISION):
             if any(values.is_empty for values in goal.box.values()):
                 return []
             for subgoal, proof in zip_longest(self.subgoals(goal), self.proofs):
                 if subgoal is None or proof is None:
                     require(subgoal is not None, "there are more proofs than subgoals")
-                    require(subgoal.evident(), "intervals do not settle a subgoal")
+                    require(subgoal.limited().evident(), "intervals do not settle a subgoal")
                 else:
                     obligations.append((subgoal, proof))
         return obligations

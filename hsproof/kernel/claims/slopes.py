@@ -9,13 +9,8 @@ from msgspec.structs import replace
 from hsproof.kernel.claims.algebra import Algebra
 from hsproof.kernel.claims.calculus import derivative, smoothed
 from hsproof.kernel.claims.enclosure import enclose
-from hsproof.kernel.claims.ranges import Holds, Step
-from hsproof.kernel.claims.terms import (
-    applied,
-    minus,
-    names,
-    substitute,
-)
+from hsproof.kernel.claims.ranges import MAX_PARTS, Holds, Step
+from hsproof.kernel.claims.terms import applied, minus, names, size, substitute
 from hsproof.kernel.composition.signs import is_nonnegative, is_positive
 from hsproof.kernel.errors import require
 
@@ -63,7 +58,8 @@ class Corner(Step, frozen=True, tag="corner"):
         for name, wrong in [*((x, -1) for x in self.low), *((x, 1) for x in self.high)]:
             whole = goal.range(name)
             require(not (whole.low_open or whole.high_open), "a range is not closed")
-            require(wrong not in enclose(derivative(term, name), box).signs, "a slope may be wrong")
+            size(slope := derivative(term, name), MAX_PARTS)
+            require(wrong not in enclose(slope, box).signs, "a slope may be wrong")
             ends[name] = whole.low if wrong < 0 else whole.high
         rest = tuple(each for each in goal.ranges if each.variable not in ends)
         yield Holds(rest, (relation, substitute(term, ends)))
@@ -81,7 +77,7 @@ class MeanValue(Step, frozen=True, tag="mean-value"):
         term = smoothed(term, goal.box)
         changes = [("*", derivative(term, x), minus(x, value)) for x, value in centre.items()]
         estimate = goal.that((relation, ("+", substitute(term, centre), *changes)))
-        require(estimate.evident(), "the slopes do not settle the goal")
+        require(estimate.limited().evident(), "the slopes do not settle the goal")
         return iter(())
 
 

@@ -16,7 +16,7 @@ from hsproof.kernel.claims.language import (
     negated,
     read_formula,
 )
-from hsproof.kernel.claims.ranges import PRECISION, Holds, Range, exists
+from hsproof.kernel.claims.ranges import MAX_PARTS, PRECISION, Holds, Range, exists
 from hsproof.kernel.claims.sweeps import Listing, Sweep
 from hsproof.kernel.claims.terms import (
     NAME,
@@ -27,6 +27,7 @@ from hsproof.kernel.claims.terms import (
     indices,
     names,
     read_term,
+    size,
     substitute,
 )
 from hsproof.kernel.claims.text import range_text, text
@@ -133,7 +134,9 @@ class Inequality(Setting, frozen=True, kw_only=True):
 
     def unfolded(self, subjects: Sequence[Subject | None]) -> Holds:
         def meant(term: Term) -> Term:
-            return substitute(meaning(term, subjects), {})
+            # Quantities repeat their arguments, so nested ones grow exponentially.
+            size(term := meaning(term, subjects), MAX_PARTS)
+            return substitute(term, {})
 
         ranges = tuple(replace(x, low=meant(x.low), high=meant(x.high)) for x in self.ranges)
         formula = meant(self.formula)

@@ -6,7 +6,7 @@ letting each column be a real variable between its least and its greatest entry.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import permutations, product
 from math import lcm, perm
 
@@ -39,13 +39,16 @@ class Listing:
         self.starts = np.cumsum([0, *map(len, batches)])
         self.ones = np.concatenate([batch.ones for batch in batches])
         # Each quantity is contiguous in memory, since a sweep reads one at a time.
-        self.influences = np.hstack([batch.influences.T.copy() for batch in batches])
         self.tails = np.hstack([batch.levels.T.copy() for batch in batches])
         for d in reversed(range(family.n)):
             self.tails[d] += self.tails[d + 1]
         self.supplied = {name: np.full((len(self), 2), -1, np.int32) for name in _SUPPLIED}
         if family.name == "halfspaces":
             self.supplied["threshold_degree()"][:] = (self.ones % (1 << family.n) > 0)[:, None]
+
+    @cached_property
+    def influences(self) -> Array:
+        return np.hstack([batch.influences.T.copy() for batch in self.batches])
 
     def __len__(self) -> int:
         return len(self.ones)
