@@ -15,7 +15,7 @@ from hsproof.kernel.composition.rules import Composition, DecisionList
 from hsproof.kernel.composition.shapes import Shape
 from hsproof.kernel.degree.goals import DegreeAtMost
 from hsproof.kernel.degree.reductions import Interpolation
-from hsproof.kernel.degree.witnesses import Explicit, values_on_slice
+from hsproof.kernel.degree.witnesses import Explicit
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.function import Function
@@ -25,6 +25,7 @@ from hsproof.kernel.integers import (
     correlations,
     magnitude,
     subset_sums,
+    values_on_slice,
 )
 from hsproof.kernel.limits import within
 from hsproof.kernel.simplification import simplified

@@ -1,7 +1,6 @@
 """A construction's polynomial as a sympy expression, without expanding it."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
 from math import prod
 from typing import Any
 
@@ -26,7 +25,6 @@ from hsproof.kernel.simplification import simplified
 from hsproof.kernel.steps import Rule
 
 Expression = Any  # of sympy
-Definitions = list[tuple[Expression, Expression]]
 MAX_INTERPOLATED_VARIABLES = 16
 
 
@@ -42,27 +40,7 @@ def from_coefficients(coefficients: Array) -> Expression:
 
 def formula(goal: DegreeAtMost, step: Rule) -> Expression:
     """The step's polynomial in x1..xn, as one nested expression."""
-    return _formula(goal, step, lambda _, pair: pair)
-
-
-def with_definitions(goal: DegreeAtMost, step: Rule) -> tuple[Expression, Definitions]:
-    """The same in symbols N1, M1, N2, ..., each defined from earlier ones, for printing."""
-    definitions: Definitions = []
-    numbers = count(1)
-
-    def name(_: int, pair: Pair) -> Pair:
-        number, named = next(numbers), list(pair)
-        for i, letter in enumerate("NM"):
-            if not sympy.S(pair[i]).is_Atom:
-                named[i] = sympy.Symbol(f"{letter}{number}")
-                definitions.append((named[i], pair[i]))
-        return named[0], named[1]
-
-    return _formula(goal, step, name), definitions
-
-
-def _formula(goal: DegreeAtMost, step: Rule, named: Callable[[int, Pair], Pair]) -> Expression:
-    ring = Ring(sympy.S.One, variable, _extension, _shape, lambda terms: sympy.Add(*terms), named)
+    ring = Ring(sympy.S.One, variable, _extension, _shape, lambda terms: sympy.Add(*terms))
     leaves = [(guard, *_leaf(each, rule, ring)) for guard, each, rule in _leaves(goal, step, ())]
     if len(leaves) == 1:
         return leaves[0][1]

@@ -27,8 +27,6 @@ class Ring(NamedTuple):
     extension: Callable[[Function, int, dict[int, Pair]], Pair]
     shape: Callable[[Shape, Element, Element], Pair] = at_ratio
     total: Callable[[list[Element]], Element] = sum
-    # Sees each node's numerator and denominator, and gives those that later nodes use.
-    named: Callable[[int, Pair], Pair] = lambda _, pair: pair
 
 
 def numerator(function: Function, step: Composition, ring: Ring) -> Element:
@@ -53,7 +51,7 @@ def numerator(function: Function, step: Composition, ring: Ring) -> Element:
                 pair = _combination(weights, inputs, node.offset, ring)
             else:
                 pair = _combination(node.weights, inputs, node.offset, ring)
-        found[i] = wire, ring.named(i, pair)
+        found[i] = wire, pair
         for part in node.parts:
             if last_use[part] == i:
                 found.pop(part, None)

@@ -12,12 +12,12 @@ from hsproof.degree.question import Answer, Question
 from hsproof.degree.restrictions import raise_lower_bound
 from hsproof.degree.rows import primitive, spread
 from hsproof.degree.shortening import shortened
-from hsproof.degree.transforms import correlations_of, count_up_to, mask_levels, monomials_at
+from hsproof.degree.transforms import correlations_of, mask_levels, monomials_at
 from hsproof.kernel.degree.reductions import Restriction, Support
 from hsproof.kernel.degree.witnesses import Dual, Explicit
 from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.function import Function
-from hsproof.kernel.integers import Array, Integers, magnitude
+from hsproof.kernel.integers import Array, Integers, magnitude, monomials_up_to
 from hsproof.kernel.limits import MAX_FILE_BYTES
 from hsproof.kernel.simplification import on_variables, simplified
 
@@ -62,7 +62,7 @@ class Cube:
         masks = _deposit(answer.listed(len(self._kept), degree), self._kept)
         degree = int(np.bitwise_count(masks).max(initial=0))
         polynomial = replace(answer, masks=Integers(masks))
-        if n > _LISTED_VARIABLES and 2 * len(masks) > count_up_to(n, degree) > 10**5:
+        if n > _LISTED_VARIABLES and 2 * len(masks) > monomials_up_to(n, degree) > 10**5:
             full = _filled(answer.coefficients, masks, 1 << n).array[mask_levels(n) <= degree]
             polynomial = replace(answer, masks=None, coefficients=Integers(full))
         if _bytes(polynomial.masks, polynomial.coefficients) < _POLYNOMIAL_BYTES:
@@ -107,7 +107,7 @@ def solve_on_cube(bounds: RunningBounds) -> None:
 
 
 def _is_cheap(n: int, degree: int) -> bool:
-    width = count_up_to(n, degree)
+    width = monomials_up_to(n, degree)
     return min(width, 2**n - width) <= CHEAP_WIDTH
 
 
@@ -149,7 +149,7 @@ def _read_spectrum(cube: Cube, bounds: RunningBounds) -> int:
     # A random table needs about half as many monomials as it has bits of entropy (Cover).
     share = np.count_nonzero(table > 0) / defined
     entropy = -defined * (share * np.log2(share) + (1 - share) * np.log2(1 - share))
-    return min(median, sum(2 * count_up_to(n, degree) <= float(entropy) for degree in range(n)))
+    return min(median, sum(2 * monomials_up_to(n, degree) <= float(entropy) for degree in range(n)))
 
 
 def _own_witness(table: Array) -> Dual:

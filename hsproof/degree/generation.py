@@ -11,8 +11,8 @@ from hsproof.degree.bounds import Deadline
 from hsproof.degree.question import Answer, Question
 from hsproof.degree.separation import satisfy, separate
 from hsproof.degree.transforms import values_of
-from hsproof.kernel.degree.witnesses import Explicit, misses, values_on_slice
-from hsproof.kernel.integers import Array, magnitude
+from hsproof.kernel.degree.witnesses import Explicit, misses
+from hsproof.kernel.integers import Array, magnitude, values_on_slice
 
 _SLICE = 2**15
 

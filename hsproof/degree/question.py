@@ -12,9 +12,9 @@ import numpy as np
 from flint import fmpq, fmpz
 
 from hsproof.degree.rows import Separation, primitive, spread
-from hsproof.degree.transforms import count_up_to, exact_values, masks_up_to, monomials_at
+from hsproof.degree.transforms import exact_values, masks_up_to, monomials_at
 from hsproof.kernel.degree.witnesses import Dual, Explicit, misses
-from hsproof.kernel.integers import Array, Integers
+from hsproof.kernel.integers import Array, Integers, monomials_up_to
 
 # A polynomial of the degree in question, or a witness that there is none.
 Answer = Explicit | Dual
@@ -32,7 +32,7 @@ class Question:
 
     @cached_property
     def width(self) -> int:
-        return count_up_to(self.n, self.degree)
+        return monomials_up_to(self.n, self.degree)
 
     @cached_property
     def masks(self) -> Array:

@@ -14,12 +14,12 @@ from hsproof.degree.boundary import boundary_edge
 from hsproof.degree.bounds import Report, RunningBounds
 from hsproof.degree.methods import decide
 from hsproof.degree.question import Question
-from hsproof.degree.transforms import correlations_of, count_up_to, mask_levels
+from hsproof.degree.transforms import correlations_of, mask_levels
 from hsproof.kernel.degree.reductions import Restriction
 from hsproof.kernel.degree.witnesses import Dual
 from hsproof.kernel.evaluation import truth_table
 from hsproof.kernel.function import Function
-from hsproof.kernel.integers import Array
+from hsproof.kernel.integers import Array, monomials_up_to
 from hsproof.kernel.simplification import on_variables, restrict, simplified
 from hsproof.kernel.symmetry.blocks import structural_blocks
 
@@ -120,7 +120,7 @@ def _climb(face: _Face, bounds: RunningBounds) -> bool:
         question = Question(face.table, bounds.lower, bounds.error)
         witness = decide(question, bounds.deadline, cheaply=True)
         if not isinstance(witness, Dual):
-            return witness is not None or count_up_to(size, bounds.lower) > 2**size / 8
+            return witness is not None or monomials_up_to(size, bounds.lower) > 2**size / 8
         bounds.at_least(bounds.lower + 1, Restriction(face.keep, true, witness))
     return True
 

@@ -1,7 +1,6 @@
 """Walsh-Hadamard transforms in floating point, as a few products with small matrices."""
 
 from functools import cache, reduce
-from math import comb
 
 import numpy as np
 
@@ -37,10 +36,6 @@ def masks_up_to(n: int, degree: int) -> Array:
     for variable in range(n):
         masks = np.concatenate([masks, masks[np.bitwise_count(masks) < degree] | 1 << variable])
     return masks
-
-
-def count_up_to(n: int, degree: int) -> int:
-    return sum(comb(n, level) for level in range(degree + 1))
 
 
 def monomials_at(points: Array, masks: Array) -> Array:

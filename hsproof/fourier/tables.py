@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from hsproof.kernel.errors import LimitError
+from hsproof.kernel.evaluation import by_variable
 from hsproof.kernel.function import Function, Table, Threshold, pack
 from hsproof.kernel.integers import Array, subset_sums
 from hsproof.kernel.spectrum.branching import Branching
@@ -97,10 +98,7 @@ def _select(program: Branching, inputs: list[int], _: int, wires: dict[int, Arra
 
 def _halfspace(gate: Threshold, n: int) -> _Filler:
     """With the high variables fixed, a halfspace is one of a few rows: copy them into place."""
-    weights = [0] * n
-    for variable, weight in zip(gate.inputs, gate.weights, strict=True):
-        weights[variable - 1] += int(weight)
-    quota = (int(gate.threshold) + sum(weights) + 1) // 2
+    weights, quota = by_variable(gate, n)
     kind = np.int64 if abs(quota) + sum(map(abs, weights)) < 2**62 else object
     low, middle, high = (
         subset_sums(part.tolist()).astype(kind)

@@ -67,7 +67,7 @@ def _slice(function: Function, low: int, start: int) -> tuple[Array, Array | Non
             return np.frombuffer(gate.values, np.uint8, count // 8, start // 8)
         reads_variables = max(gate.inputs, default=0) <= function.n
         if isinstance(gate, Threshold) and reads_variables and not (gate.is_and or gate.is_or):
-            return _halfspace_bits(gate, low, start)
+            return _halfspace_bits(*by_variable(gate, function.n), low, start)
         return _gate_bits(gate, wires, count)
 
     return _run(function, wires, bits_of)
@@ -101,23 +101,41 @@ def _gate_bits(gate: Gate, wires: dict[int, Array], count: int) -> Array:
         for column in inputs:
             bits ^= column
         return bits
-    if isinstance(gate, Table):
-        index = _weighted_sum([1 << i for i in range(len(inputs))], inputs, count)
-        return pack(np.frombuffer(gate.values, np.uint8)[index >> 3] >> (index & 7) & 1)
-    if gate.is_and:
+    if isinstance(gate, Threshold) and gate.is_and:
         for weight, column in zip(gate.weights, inputs, strict=True):
             bits |= ~column if weight > 0 else column
         return ~bits
-    if gate.is_or:
+    if isinstance(gate, Threshold) and gate.is_or:
         return ~_gate_bits(gate.negated(), wires, count)
     weights, quota = on_bits(gate)
-    return pack(_weighted_sum(weights, inputs, count) >= quota)
+    return pack(is_true(gate, _weighted_sum(weights, inputs, count), quota))
 
 
-def on_bits(gate: Threshold) -> tuple[list[int], int]:
-    """Weights and a quota on inputs seen as 0 or 1: y = 2b - 1, rounded up."""
-    weights = [int(weight) for weight in gate.weights]
-    return weights, (int(gate.threshold) + sum(weights) + 1) // 2
+def on_bits(gate: Gate) -> tuple[list[int], int]:
+    """Every gate depends on one sum of weights over its true inputs: these weights, and a quota.
+
+    A threshold's quota comes from y = 2b - 1, rounded up. That of any other gate is 0.
+    """
+    if isinstance(gate, Threshold):
+        weights = [int(weight) for weight in gate.weights]
+        return weights, (int(gate.threshold) + sum(weights) + 1) // 2
+    return [1 << i if isinstance(gate, Table) else 1 for i in range(len(gate.inputs))], 0
+
+
+def by_variable(gate: Threshold, n: int) -> tuple[list[int], int]:
+    """`on_bits` for a gate that reads only variables, with one weight for each of x1..xn."""
+    (weights, quota), totals = on_bits(gate), [0] * n
+    for variable, weight in zip(gate.inputs, weights, strict=True):
+        totals[variable - 1] += weight
+    return totals, quota
+
+
+def is_true(gate: Gate, sums: Array, quota: int = 0) -> Array:
+    """The gate's values, as Booleans, from its sums. Omit the quota if they are already less it."""
+    if isinstance(gate, Table):
+        octets = np.frombuffer(gate.values, np.uint8)[sums >> 3]
+        return np.asarray(octets >> (sums & 7).astype(np.uint8) & 1).view(bool)
+    return np.asarray(sums >= quota if isinstance(gate, Threshold) else sums & 1, bool)
 
 
 def _weighted_sum(weights: list[int], inputs: list[Array], count: int) -> Array:
@@ -128,18 +146,12 @@ def _weighted_sum(weights: list[int], inputs: list[Array], count: int) -> Array:
     return total
 
 
-def _halfspace_bits(gate: Threshold, low: int, start: int) -> Array:
+def _halfspace_bits(weights: list[int], quota: int, low: int, start: int) -> Array:
     """Compare the sums over two halves of the variables by rank, so long weights cost no more."""
-    weights, quota = on_bits(gate)
-    varying = [0] * low
-    for variable, weight in zip(gate.inputs, weights, strict=True):
-        if variable <= low:
-            varying[variable - 1] += weight
-        elif start >> variable - 1 & 1:
-            quota -= weight
+    quota -= sum(weight for bit, weight in enumerate(weights) if start >> bit & 1)
     half = low - low // 2
-    inner = subset_sums(varying[:half]).astype(object)
-    needed = quota - subset_sums(varying[half:]).astype(object)
+    inner = subset_sums(weights[:half]).astype(object)
+    needed = quota - subset_sums(weights[half:low]).astype(object)
     ranks = np.unique(np.concatenate([inner, needed]), return_inverse=True)[1].astype(np.int16)
     return pack(ranks[None, : len(inner)] >= ranks[len(inner) :, None])
 

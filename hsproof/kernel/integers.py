@@ -5,6 +5,7 @@ intermediate, that the array will hold.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from math import comb
 from operator import index
 from typing import Any, SupportsIndex
 
@@ -67,9 +68,25 @@ def levels(n: int) -> Array:
     return subset_sums([1] * n)
 
 
+def monomials_up_to(n: int, degree: int) -> int:
+    """The number of monomials of at most this degree."""
+    return sum(comb(n, level) for level in range(min(degree, n) + 1))
+
+
 def polynomial_values(coefficients: Array) -> Array:
     """From a polynomial's 2^n coefficients, by mask, its values, by index."""
     return _transform(coefficients, np.subtract, np.add)
+
+
+def values_on_slice(masks: Array, coefficients: Array, start: int, length: int) -> Array:
+    """A polynomial's values from index `start`, a multiple of `length`, which is a power of two."""
+    bound = magnitude(coefficients) * len(coefficients)
+    kind = afford(length + len(masks), bound, 8, "a polynomial's values")
+    # The variables above the slice are constant on it, and those that are false flip signs.
+    flipped = np.bitwise_count(masks & ~(start + length - 1)) % 2 == 1
+    terms, folded = coefficients.astype(kind), np.zeros(length, kind)
+    np.add.at(folded, masks & length - 1, np.where(flipped, -terms, terms))
+    return polynomial_values(folded)
 
 
 def correlations(values: Array) -> Array:

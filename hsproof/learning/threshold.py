@@ -1,11 +1,11 @@
 """The polynomial threshold learner (Facts 12 and 13, Remark 14)."""
 
 from fractions import Fraction
-from math import comb
 
 import numpy as np
 
 from hsproof.kernel.errors import InputError
+from hsproof.kernel.integers import monomials_up_to
 from hsproof.kernel.learning.examples import MAX_EXAMPLE_BITS
 from hsproof.kernel.limits import within
 from hsproof.learning.examples import Examples, ExamplesLike, draw, held_rows, joined
@@ -24,7 +24,7 @@ class Consistent(LearnedPolynomial):
     @property
     def bound(self) -> Fraction:
         # The class was fixed before the examples showed which columns are constant.
-        size = sum(comb(self.n, level) for level in range(self.degree + 1))
+        size = monomials_up_to(self.n, self.degree)
         return consistency_bound(size, self.samples, _risk(self.task, self.degree))
 
 

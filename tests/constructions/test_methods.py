@@ -11,10 +11,10 @@ from hsproof import InputError, LimitError, check, ptf
 from hsproof.constructions import formulas, paper
 from hsproof.constructions.assembly import assemble
 from hsproof.constructions.decision_list import theorem_35
-from hsproof.constructions.expansion import as_step, polynomial_on_cube, values_on_cube
+from hsproof.constructions.expansion import polynomial_on_cube, values_on_cube
 from hsproof.constructions.methods import construct
 from hsproof.constructions.structure import threshold_of_ands
-from hsproof.kernel.checker import certify, parse_step
+from hsproof.kernel.checker import certify
 from hsproof.kernel.degree.goals import Degree, DegreeAtMost
 from hsproof.kernel.degree.reductions import Bounds
 from hsproof.kernel.errors import Rejected
@@ -272,15 +272,10 @@ def test_theorem_34_as_printed_fails_at_a_tie():
 )
 def test_formulas_have_the_right_sign(text, method):
     found = ptf(text, method, expand=False)
-    goal = DegreeAtMost(found.circuit, found.degree)
-    step = as_step(goal, parse_step(found.theorem.claim, found.theorem.proof).upper)
-    short, definitions = formulas.with_definitions(goal, step)
     nested, multilinear = found.to_sympy(), ptf(text, method).to_sympy()
     for point in brute.points(4):
         values = {formulas.variable(i): formulas.sympy.S(x) for i, x in enumerate(point, 1)}
-        for symbol, definition in definitions:
-            values[symbol] = definition.xreplace(values).doit()
-        for formula in (short, nested, multilinear):
+        for formula in (nested, multilinear):
             assert formula.xreplace(values).doit() * brute.value(found.circuit, point) > 0
 
 

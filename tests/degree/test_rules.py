@@ -18,9 +18,8 @@ from hsproof.kernel.degree import (
     Restriction,
     Support,
 )
-from hsproof.kernel.degree.witnesses import values_on_slice
 from hsproof.kernel.errors import LimitError, Rejected
-from hsproof.kernel.integers import Integers
+from hsproof.kernel.integers import Integers, values_on_slice
 from hsproof.readers import read_function
 
 HALF = fmpq(1, 2)

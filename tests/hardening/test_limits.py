@@ -165,7 +165,7 @@ def test_a_branching_program_stops_at_its_budget(monkeypatch):
     with pytest.raises(LimitError, match="branching program"):
         Branching(function, work - 1)
     # With no budget at all, it stops before it makes any sums.
-    monkeypatch.setattr("hsproof.kernel.spectrum.branching.np.clip", None)
+    monkeypatch.setattr("hsproof.kernel.automaton.Automaton._add", None)
     with pytest.raises(LimitError, match="branching program"):
         Branching(function, 0)
 

@@ -9,6 +9,7 @@ from flint import fmpq
 
 from hsproof.degree.bounds import Deadline
 from hsproof.degree.grid.sampling import scattered
+from hsproof.kernel.degree.witnesses import misses
 from hsproof.kernel.integers import Array
 from hsproof.kernel.limits import within
 from hsproof.kernel.symmetry.blocks import (
@@ -20,7 +21,7 @@ from hsproof.kernel.symmetry.blocks import (
     slices,
 )
 from hsproof.kernel.symmetry.polynomials import MAX_BOUNDED_EXPONENT, MAX_CONTROLS, Polynomial
-from hsproof.kernel.symmetry.rules import Cut, fits, halves
+from hsproof.kernel.symmetry.rules import Cut, halves
 
 MAX_BOXES = 200_000
 _LATTICE_POINTS = 1500
@@ -79,7 +80,7 @@ class BoxSearch:
         ):
             return self._bisect(box, polynomial), found
         values, scale = polynomial.controls(box)
-        if fits(values, sign, unit * scale, self._error).all():
+        if not misses(values, sign, unit * scale, self._error).any():
             return "bound", []
         if point_count(box) <= small:
             return "visit", self._visit(box, polynomial, unit)
@@ -100,7 +101,7 @@ class BoxSearch:
         """The worst point of a product of lists of counts, and a few more that are wrong."""
         values = polynomial.values([side.tolist() for side in sides])
         signs = self._grid.at(np.ix_(*sides)).ravel()
-        bad = np.flatnonzero(~fits(values, signs, unit, self._error))
+        bad = np.flatnonzero(misses(values, signs, unit, self._error))
         if not len(bad):
             return []
         aims = signs[bad].astype(object) * (0 if self._error is None else unit)

@@ -13,6 +13,7 @@ from hsproof.degree.grid.sampling import samples
 from hsproof.degree.grid.scanning import Scanner
 from hsproof.degree.rows import Separation, exact_product, primitive
 from hsproof.degree.separation import satisfy, separate
+from hsproof.kernel.degree.witnesses import agrees, misses
 from hsproof.kernel.integers import Array, Integers, exact_type, magnitude
 from hsproof.kernel.limits import within
 from hsproof.kernel.symmetry.polynomials import Point, Polynomial
@@ -21,8 +22,6 @@ from hsproof.kernel.symmetry.rules import (
     Cut,
     GridDual,
     GridPolynomial,
-    advantage,
-    fits,
     term_count,
 )
 
@@ -164,9 +163,9 @@ class Generation:
         if len(points):
             terms = products(binomial_tables(points, polynomial.degrees), polynomial.exponents)
             values = exact_product(terms, polynomial.coefficients[:, None])[:, 0]
-            good = fits(values, self.symmetry.signs(points), unit, self._error)
-            if not good.all():
-                return self._generator.permutation(points[~good])[:wanted]
+            wrong = misses(values, self.symmetry.signs(points), unit, self._error)
+            if wrong.any():
+                return self._generator.permutation(points[wrong])[:wanted]
         self._boxes = self._boxes or BoxSearch(self.symmetry.grid, self._error, self._deadline)
         return self._boxes.survey(polynomial, unit, wanted)
 
@@ -190,7 +189,7 @@ class Generation:
         points = tuple(sorted(point for point in spread if spread[point]))
         values = primitive(np.array([spread[point] for point in points], object))
         signs = self.symmetry.signs(np.array(points)) if points else values
-        if self._error is not None and not advantage(values, signs, self._error) > 0:
+        if self._error is not None and not agrees(values.astype(object), signs, self._error):
             return None
         return GridDual(self.symmetry.blocks, points, Integers(values)) if points else None
 

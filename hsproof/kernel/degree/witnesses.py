@@ -1,7 +1,6 @@
 """A polynomial checked at every point of the cube, and a dual witness checked on every monomial."""
 
 from collections.abc import Iterable
-from math import comb
 
 import numpy as np
 from flint import fmpq, fmpz
@@ -16,7 +15,8 @@ from hsproof.kernel.integers import (
     correlations,
     levels,
     magnitude,
-    polynomial_values,
+    monomials_up_to,
+    values_on_slice,
 )
 from hsproof.kernel.limits import MAX_TABLE_VARIABLES, within
 from hsproof.kernel.steps import Obligation, Rule
@@ -43,7 +43,7 @@ class Explicit(Rule, frozen=True, tag="explicit"):
         if self.masks is not None:
             return _positions(self.masks, self.coefficients, n)
         within(n, MAX_TRANSFORM_VARIABLES, "variables of a polynomial without masks")
-        count = sum(comb(n, level) for level in range(min(degree, n) + 1))
+        count = monomials_up_to(n, degree)
         require(len(self.coefficients) == count, "a coefficient is missing or extra")
         return np.flatnonzero(levels(n) <= degree)
 
@@ -95,7 +95,7 @@ class Dual(Rule, frozen=True, tag="dual"):
         values = values.astype(afford(count, magnitude(values) * count, 4, "a dual witness"))
         require(values.any(), "the witness is zero")
         require(goal.degree < count.bit_length(), "the witness has too few points for the degree")
-        products = count * sum(comb(n, level) for level in range(goal.degree))
+        products = count * monomials_up_to(n, goal.degree - 1)
         if products <= min(n << n, MAX_DIRECT_PRODUCTS) or n > MAX_TRANSFORM_VARIABLES:
             within(products, MAX_DIRECT_PRODUCTS, "products of points and monomials")
             afford(count, magnitude(values) * count, products // count, "a dual witness")
@@ -114,22 +114,11 @@ class Dual(Rule, frozen=True, tag="dual"):
         return ()
 
 
-def values_on_slice(masks: Array, coefficients: Array, start: int, length: int) -> Array:
-    """A polynomial's values from index `start`, a multiple of `length`, which is a power of two."""
-    bound = magnitude(coefficients) * len(coefficients)
-    kind = afford(length + len(masks), bound, 8, "a polynomial's values")
-    # The variables above the slice are constant on it, and those that are false flip signs.
-    flipped = np.bitwise_count(masks & ~(start + length - 1)) % 2 == 1
-    terms, folded = coefficients.astype(kind), np.zeros(length, kind)
-    np.add.at(folded, masks & length - 1, np.where(flipped, -terms, terms))
-    return polynomial_values(folded)
-
-
-def misses(values: Array, signs: Array, denominator: fmpz | None, error: fmpq | None) -> Array:
-    """Where a polynomial's values fail to represent, or to approximate, the function's."""
-    if denominator is None or error is None:
+def misses(values: Array, signs: Array | int, unit: fmpz | int | None, error: fmpq | None) -> Array:
+    """Where values / unit fail to represent, or to approximate, signs of +1, -1 or 0 (free)."""
+    if unit is None or error is None:
         return np.asarray((values * signs <= 0) & (signs != 0))
-    one, slack = int(denominator), int((denominator * error).floor())
+    one, slack = int(unit), int((unit * error).floor())
     too_low = (values < -one - slack) | ((values < one - slack) & (signs > 0))
     too_high = (values > one + slack) | ((values > slack - one) & (signs < 0))
     return np.asarray(too_low | too_high)

@@ -5,10 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from hsproof.kernel.automaton import distinct
 from hsproof.kernel.errors import require
 from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Integers
-from hsproof.kernel.learning.product import MAX_SIZE, MAX_WIDTH, Product, distinct
+from hsproof.kernel.learning.product import MAX_SIZE, MAX_WIDTH, Product
 from hsproof.kernel.limits import within
 from hsproof.kernel.printing import named
 from hsproof.kernel.steps import Claim, Obligation, Rule
@@ -50,12 +51,12 @@ class Simulation(Rule, frozen=True, tag="simulation"):
         # Each pair (states[i], partners[i]) is where some string leaves the two automata.
         states = partners = np.zeros(1, np.int64)
         pairs = 0
-        for _ in range(goal.function.n):
+        for variable in range(1, goal.function.n + 1):
             require(not accepts[states].any(), "the automaton accepts a string that is too short")
             pairs += 2 * len(states)
             within(2 * len(states), MAX_WIDTH, "moves from pairs of states in one layer")
             within(pairs, MAX_SIZE // 8, "moves from pairs of states")
-            states, partners = moves[:, states].ravel(), product.read()[:, partners].ravel()
+            states, partners = moves[:, states].ravel(), product.read(variable)[:, partners].ravel()
             kept, _numbers = distinct([states, partners])
             states, partners = states[kept], partners[kept]
         require(

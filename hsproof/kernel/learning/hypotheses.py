@@ -10,9 +10,9 @@ from flint import fmpq, fmpz
 from hsproof.kernel.errors import require
 from hsproof.kernel.evaluation import table_slices
 from hsproof.kernel.function import Function, Gate, Parity, Record, Threshold
-from hsproof.kernel.integers import Integers, afford, magnitude, polynomial_values
+from hsproof.kernel.integers import Integers, afford, magnitude, values_on_slice
 from hsproof.kernel.learning.product import Product
-from hsproof.kernel.limits import MAX_TABLE_VARIABLES, spend, within
+from hsproof.kernel.limits import MAX_TABLE_VARIABLES, within
 from hsproof.kernel.printing import named
 from hsproof.kernel.simplification import on_variables, simplified
 from hsproof.kernel.steps import Claim, Obligation, Rule
@@ -75,13 +75,19 @@ class HypothesisError(Claim, frozen=True):
         )
 
 
-class Enumeration(Rule, frozen=True, tag="enumeration"):
-    """Compare the two at every setting of the variables that they read."""
-
+class _Measurement(Rule, frozen=True):
     def reduce(self, goal: HypothesisError) -> Iterable[Obligation]:
         error = self.error(goal.function, goal.polynomial, goal.biases)
         require(error == goal.error, "the error is not the one stated")
         return ()
+
+    @staticmethod
+    def error(function: Function, polynomial: Terms, biases: Biases) -> fmpq:
+        raise NotImplementedError
+
+
+class Enumeration(_Measurement, frozen=True, tag="enumeration"):
+    """Compare the two at every setting of the variables that they read."""
 
     @staticmethod
     def error(function: Function, polynomial: Terms, biases: Biases) -> fmpq:
@@ -92,14 +98,9 @@ class Enumeration(Rule, frozen=True, tag="enumeration"):
         chances = [fmpq(1, 2) if biases is None else biases[v - 1] for v in variables]
         errors: list[fmpq] = []
         for signs in table_slices(on_variables(function, variables)):
-            # Within a slice the high variables are fixed, which leaves a polynomial in the low.
             size, low = len(signs), len(signs).bit_length() - 1
-            spend(len(masks) + size, "a polynomial's slice")
-            flipped = np.bitwise_count(masks >> low & ~len(errors)) % 2 == 1
-            dense = np.zeros(size, afford(size, polynomial.bound, 1, "a polynomial's slice"))
-            terms = polynomial.coefficients.array.astype(dense.dtype)
-            np.add.at(dense, masks % size, np.where(flipped, -terms, terms))
-            wrong, scale = (polynomial_values(dense) >= 0) != (signs > 0), 1
+            values = values_on_slice(masks, polynomial.coefficients.array, size * len(errors), size)
+            wrong, scale = (values >= 0) != (signs > 0), 1
             for chance in chances[:low]:
                 top, bottom = int(chance.p), int(chance.q)
                 scale *= bottom
@@ -112,13 +113,8 @@ class Enumeration(Rule, frozen=True, tag="enumeration"):
         return errors[0]
 
 
-class PathCount(Rule, frozen=True, tag="path-count"):
+class PathCount(_Measurement, frozen=True, tag="path-count"):
     """Add up the accepted strings of the product automaton of "f differs from sgn(p)"."""
-
-    def reduce(self, goal: HypothesisError) -> Iterable[Obligation]:
-        error = self.error(goal.function, goal.polynomial, goal.biases)
-        require(error == goal.error, "the error is not the one stated")
-        return ()
 
     @staticmethod
     def error(function: Function, polynomial: Terms, biases: Biases) -> fmpq:
@@ -131,10 +127,10 @@ class PathCount(Rule, frozen=True, tag="path-count"):
         gates.append(Threshold(tuple(range(output + 1, last + 1)), weights, fmpz(0)))
         product = Product(Function(function.n, (*gates, Parity((output, last + 1)))))
         masses, scale = np.ones(1, np.int64), 1
-        for chance in biases or [fmpq(1, 2)] * function.n:
+        for variable, chance in enumerate(biases or [fmpq(1, 2)] * function.n, 1):
             top, bottom = int(chance.p), int(chance.q)
             scale *= bottom
-            moves = product.read()
+            moves = product.read(variable)
             kind = afford(moves.size, scale, 3, "probabilities")
             old, masses = masses.astype(kind), np.zeros(product.width, kind)
             np.add.at(masses, moves[0], old * (bottom - top))

@@ -1,17 +1,13 @@
-"""The route by dynamic programming, over a branching program that reads each input once.
+"""The route by dynamic programming, over the least automaton for one order of the inputs."""
 
-A state holds the weighted sums so far of the gates that are partly read. So the program is narrow
-for a halfspace with moderate weights, and for a few of them on shared inputs.
-"""
-
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 import numpy as np
 from flint import fmpq, fmpq_poly, fmpz
 
-from hsproof.kernel.function import Function, Gate, Parity, Table, Threshold
+from hsproof.kernel.automaton import Automaton, Update
+from hsproof.kernel.function import Function, Threshold
 from hsproof.kernel.integers import Array
 from hsproof.kernel.limits import INTERPRETED, MAX_ARRAY_BYTES, spend, within
 from hsproof.kernel.spectrum.routes import MAX_OPERATIONS, Cost, Masses, masses_of
@@ -26,7 +22,9 @@ class Branching:
     def __init__(self, function: Function, budget: int) -> None:
         """Build the least program for a fixed order, or raise `LimitError` past the budget."""
         self.unate = _is_unate(function)
-        layers, states, self.work = _explore(function, budget)
+        search = _Search(function, budget)
+        layers = [(wire, *search.read(wire)) for wire in sorted(function.support, key=search.rank)]
+        states, self.work = search.accepts.astype(np.int64), search.work
         # From the end backward, merge the states that have the same successors.
         self.layers: list[Layer] = []
         for wire, false, true in reversed(layers):
@@ -116,53 +114,22 @@ class Branching:
             yield matrix, scale
 
 
-def _explore(function: Function, budget: int) -> tuple[list[Layer], Array, int]:
-    """The layers in reading order, the value, 0 or 1, at each last state, and the work done."""
-    n, output = function.n, function.n + len(function.gates)
-    readers: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    # A threshold's sum starts at minus its quota. Its unread inputs can add from `least` to `most`.
-    start, least, most, unread = {}, {}, {}, {}
-    for wire, gate in enumerate(function.gates, n + 1):
-        weights = _weights(gate)
-        for source, weight in zip(gate.inputs, weights, strict=True):
-            readers[source].append((wire, weight))
-        quota = (int(gate.threshold) + sum(weights) + 1) // 2 if isinstance(gate, Threshold) else 0
-        start[wire], unread[wire] = -quota, len(weights)
-        least[wire], most[wire] = sum(min(w, 0) for w in weights), sum(max(w, 0) for w in weights)
+class _Search(Automaton):
+    """The product automaton, within a budget of work."""
 
-    layers: list[Layer] = []
-    sums: dict[int, Array] = {}
-    width, work = 1, 0
-    for variable in _reading_order(function, readers):
-        sums = {wire: np.tile(column, 2) for wire, column in sums.items()}
-        pending = [(variable, np.repeat([0, 1], width))]
-        while pending:
-            source, bits = pending.pop()
-            for wire, weight in readers[source]:
-                work += (2 * width + 50) * (3 * INTERPRETED + weight.bit_length() // 8)
-                within(work, budget, "operations for a branching program")
-                gate = function.gate(wire)
-                total = sums.get(wire, start[wire]) + bits.astype(object) * weight
-                least[wire], most[wire] = least[wire] - min(weight, 0), most[wire] - max(weight, 0)
-                if isinstance(gate, Threshold):
-                    # The sums that have settled the gate's value become one sum on each side.
-                    ends = np.array([-most[wire] - 1, -least[wire]], object)
-                    total = np.clip(total, ends[:1], ends[1:])
-                sums[wire] = total % 2 if isinstance(gate, Parity) else total
-                unread[wire] -= 1
-                if not unread[wire] and wire != output:
-                    pending.append((wire, _value(gate, sums.pop(wire))))
-        if isinstance(function.output, Threshold) and output in sums:
-            live = (-most[output] <= sums[output]) & (sums[output] < -least[output])
-            sums = {wire: col if wire == output else col * live for wire, col in sums.items()}
-        work += (2 * width + 50) * (len(sums) + 2) * INTERPRETED
-        within(work, budget, "operations for a branching program")
-        states: dict[tuple[int, ...], int] = {}
-        moves = [states.setdefault(s, len(states)) for s in zip(*sums.values(), strict=True)]
-        layers.append((variable, np.array(moves[:width]), np.array(moves[width:])))
-        sums = dict(zip(sums, np.array(list(states), object).T, strict=True))
-        width = len(states)
-    return layers, _value(function.output, sums[output]), work
+    def __init__(self, function: Function, budget: int) -> None:
+        super().__init__(function, prunes=True)
+        self.budget, self.work = budget, 0
+
+    def charge(self, updates: list[Update]) -> None:
+        adding = sum(3 * INTERPRETED + weight.bit_length() // 8 for _, _, weight in updates)
+        self.work += (2 * self.width + 50) * (adding + (len(self.sums) + 2) * INTERPRETED)
+        within(self.work, self.budget, "operations for a branching program")
+
+    def rank(self, variable: int) -> tuple[int, list[int]]:
+        """Read gate by gate, and heavy inputs first, since they settle a threshold soonest."""
+        readers = self.readers[variable]
+        return readers[0][0], [-abs(weight) for _, weight in readers]
 
 
 def _is_unate(function: Function) -> bool:
@@ -176,26 +143,3 @@ def _is_unate(function: Function) -> bool:
             if signs.setdefault(source, rises) != rises:
                 return False
     return True
-
-
-def _weights(gate: Gate) -> list[int]:
-    """Every gate depends only on the sum of these weights over its true inputs."""
-    if isinstance(gate, Threshold):
-        return [int(weight) for weight in gate.weights]
-    return [1 << i if isinstance(gate, Table) else 1 for i in range(len(gate.inputs))]
-
-
-def _reading_order(function: Function, readers: dict[int, list[tuple[int, int]]]) -> list[int]:
-    """Gate by gate, and heavy inputs first, since they settle a threshold soonest."""
-
-    def rank(variable: int) -> tuple[int, list[int]]:
-        return readers[variable][0][0], [-abs(weight) for _, weight in readers[variable]]
-
-    return sorted(function.support, key=rank)
-
-
-def _value(gate: Gate, sums: Array) -> Array:
-    if isinstance(gate, Table):
-        index = sums.astype(np.int64)
-        return np.asarray(np.frombuffer(gate.values, np.uint8)[index >> 3] >> (index & 7) & 1)
-    return np.asarray(sums >= 0 if isinstance(gate, Threshold) else sums, np.int64)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
 from math import prod
 from typing import ClassVar
 
@@ -15,10 +14,6 @@ from hsproof.kernel.integers import Array
 from hsproof.kernel.limits import INTERPRETED
 from hsproof.kernel.spectrum.routes import RHO, Cost, Masses, masses_of, product
 from hsproof.kernel.symmetry.blocks import Block, Grid, structural_blocks
-
-
-def binomials(n: int) -> list[fmpz]:
-    return list(accumulate(range(n), lambda last, k: last * (n - k) // (k + 1), initial=fmpz(1)))
 
 
 class Counts:
@@ -72,7 +67,7 @@ class Counts:
         # power of the covariance of an input's two bits. Blocks act on separate axes.
         grid, scale, axes = self.values.astype(object), fmpz(1), []
         for axis, block in enumerate(self.blocks):
-            first, row = abs(block[0]) - 1, binomials(len(block))
+            first, row = abs(block[0]) - 1, (fmpz_poly([1, 1]) ** len(block)).coeffs()
             p = masses_of(means[first])[block[0] > 0]
             grid = np.apply_along_axis(_taylor, axis, grid, row, p)
             scale *= p.q ** len(block)

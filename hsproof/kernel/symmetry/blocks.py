@@ -11,7 +11,8 @@ from math import prod
 import numpy as np
 
 from hsproof.kernel.errors import require
-from hsproof.kernel.function import Function, Parity, Table, Threshold
+from hsproof.kernel.evaluation import is_true, on_bits
+from hsproof.kernel.function import Function, Gate, Parity, Table, Threshold
 from hsproof.kernel.integers import Array, afford, subset_sums
 from hsproof.kernel.limits import INTERPRETED, spend, within
 from hsproof.kernel.simplification import simplified
@@ -45,20 +46,11 @@ def _roles(normal: Function) -> dict[int, tuple[tuple[int, int], ...]]:
     """For each literal, the gates that read it, each with its weight there."""
     roles: dict[int, list[tuple[int, int]]] = {s * v: [] for v in normal.support for s in (1, -1)}
     for wire, gate in enumerate(normal.gates, normal.n + 1):
-        for source, weight in _weights(gate):
+        for source, weight in zip(gate.inputs, on_bits(gate)[0], strict=True):
             if source <= normal.n:
                 roles[source].append((wire, weight))
                 roles[-source].append((wire, weight if isinstance(gate, Parity) else -weight))
     return {literal: tuple(role) for literal, role in roles.items()}
-
-
-def _weights(gate: Threshold | Parity | Table) -> Iterator[tuple[int, int]]:
-    """Every gate depends only on one weighted sum of its input bits."""
-    for place, source in enumerate(gate.inputs):
-        if isinstance(gate, Threshold):
-            yield source, int(gate.weights[place])
-        else:
-            yield source, 1 << place if isinstance(gate, Table) else 1
 
 
 def point_count(box: Box) -> int:
@@ -121,12 +113,11 @@ class Grid:
         negated = {-literal for block in self.blocks for literal in block if literal < 0}
         self._origins: dict[int, int] = {}
         for wire, gate in enumerate(normal.gates, normal.n + 1):
-            weights = list(_weights(gate))
-            self._origins[wire] = sum(weight for source, weight in weights if source in negated)
+            weights, quota = on_bits(gate)
+            terms = list(zip(gate.inputs, weights, strict=True))
+            self._origins[wire] = sum(w for source, w in terms if source in negated) - quota
             self._terms.setdefault(wire, []).reverse()
-            self._terms[wire] += [term for term in weights if term[0] > normal.n]
-            if isinstance(gate, Threshold):
-                self._origins[wire] -= (int(gate.threshold) + sum(w for _, w in weights) + 1) // 2
+            self._terms[wire] += [term for term in terms if term[0] > normal.n]
         sums = (self._reach(wire).bit_length() // 2 for wire in self._terms)
         self.slice_points = min(SLICE_POINTS, 1 + SLICE_BYTES // (len(self._terms) + max(sums)))
         if len(self._parts) > len(self.blocks):
@@ -202,15 +193,9 @@ class Grid:
             )
 
 
-def _output(gate: Threshold | Parity | Table, sums: Array) -> Array:
-    """+1, -1 or 0 (free), from the gate's sum."""
-    if isinstance(gate, Table):
-        signs = 2 * _entries(gate.values, sums) - 1
-        return np.asarray(signs if gate.free is None else signs * (1 - _entries(gate.free, sums)))
-    bits: Array = sums >= 0 if isinstance(gate, Threshold) else sums & 1
-    return np.asarray(2 * bits.astype(np.int8) - 1)
-
-
-def _entries(packed: bytes, index: Array) -> Array:
-    bits: Array = np.frombuffer(packed, np.uint8)[index >> 3] >> (index & 7).astype(np.uint8) & 1
-    return bits.view(np.int8)
+def _output(gate: Gate, sums: Array) -> Array:
+    """+1, -1 or 0 (free), from the gate's sum less its quota."""
+    signs: Array = 2 * is_true(gate, sums).view(np.int8) - 1
+    if isinstance(gate, Table) and gate.free is not None:
+        signs *= ~is_true(Table(gate.inputs, gate.free), sums)
+    return signs

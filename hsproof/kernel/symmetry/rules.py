@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import numpy as np
-from flint import fmpq, fmpz, fmpz_poly
+from flint import fmpz, fmpz_poly
 
 from hsproof.kernel.degree.goals import DegreeAtLeast, DegreeAtMost
+from hsproof.kernel.degree.witnesses import agrees, misses
 from hsproof.kernel.errors import require
-from hsproof.kernel.integers import Array, Integers, exact_type
+from hsproof.kernel.integers import Array, Integers
 from hsproof.kernel.limits import INTERPRETED, spend, within
 from hsproof.kernel.steps import Obligation, Rule
 from hsproof.kernel.symmetry.blocks import (
@@ -31,18 +32,6 @@ MAX_MOMENTS = 50_000
 
 # A tree of boxes, in preorder. (axis, count) cuts a box into the counts below and all the others.
 Cut = Literal["visit", "bound"] | tuple[int, int]
-
-
-def fits(values: Array, signs: Array | int, unit: int, error: fmpq | None) -> Array:
-    """Whether each value / unit is allowed where the function is +1, -1 or 0 (free)."""
-    if error is None:
-        return np.asarray((values * signs > 0) | (signs == 0))
-    slack = int((unit * error).floor())
-    kind = exact_type(unit + abs(slack))
-    # Indexed by the sign, so the entries are for 0, +1 and -1.
-    least = np.array([-unit - slack, unit - slack, -unit - slack], kind)[signs]
-    most = np.array([unit + slack, unit + slack, -unit + slack], kind)[signs]
-    return np.asarray((least <= values) & (values <= most))
 
 
 def halves(box: Box, axis: int, count: int) -> tuple[Box, Box]:
@@ -70,14 +59,14 @@ class GridPolynomial(Rule, frozen=True, tag="grid-polynomial"):
             if how == "visit":
                 for piece in slices(box, min(grid.slice_points, polynomial.slice_points)):
                     signs = grid.at(mesh(piece)).ravel()
-                    good = fits(polynomial.values(piece), signs, unit, goal.error)
-                    require(good.all(), "the polynomial is wrong at a point")
+                    wrong = misses(polynomial.values(piece), signs, unit, goal.error)
+                    require(not wrong.any(), "the polynomial is wrong at a point")
             else:
                 sign = grid.constant_on(box)
                 require(sign is not None, "the function is not seen to be constant on a box")
                 controls, scale = polynomial.controls(box)
-                good = fits(controls, sign or 0, unit * scale, goal.error)
-                require(good.all(), "the polynomial's bounds do not close a box")
+                wrong = misses(controls, sign or 0, unit * scale, goal.error)
+                require(not wrong.any(), "the polynomial's bounds do not close a box")
         return ()
 
     def _leaves(self, whole: Box) -> Iterator[tuple[Box, str]]:
@@ -108,22 +97,12 @@ class GridDual(Rule, frozen=True, tag="grid-dual"):
         require(0 < goal.degree < len(self.points), "the witness has too few points for its degree")
         counts = coordinates(self.points, grid.sizes).T
         values, signs = self.values.array.astype(object), grid.at(list(counts))
-        mass = abs(values).sum()
-        if goal.error is None:
-            require((values * signs).sum() == mass, "the witness has the wrong sign at a point")
-        else:
-            require(advantage(values, signs, goal.error) > 0, "the witness does not beat the error")
+        fault = "has the wrong sign at a point" if goal.error is None else "does not beat the error"
+        require(agrees(values, signs, goal.error), f"the witness {fault}")
         within(term_count(grid.sizes, goal.degree - 1), MAX_MOMENTS, "terms below a grid's degree")
-        words = (mass.bit_length() + goal.degree * max(grid.sizes).bit_length()) // 64
+        words = (abs(values).sum().bit_length() + goal.degree * max(grid.sizes).bit_length()) // 64
         _cancel(values, counts, goal.degree - 1, len(values) * (INTERPRETED + words))
         return ()
-
-
-def advantage(values: Array, signs: Array, error: fmpq) -> fmpq:
-    """The least that the sum of values times p can be, for a p within the error of f."""
-    values = values.astype(object)
-    gain = (values * signs).sum() - abs(values[signs == 0]).sum()
-    return fmpq(gain) - error * fmpz(abs(values).sum())
 
 
 def term_count(sizes: Iterable[int], degree: int) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hsproof.kernel.evaluation import on_bits, truth_table
+from hsproof.kernel.evaluation import by_variable, truth_table
 from hsproof.kernel.function import Function, Threshold
 from hsproof.kernel.integers import Array, afford, subset_sums
 from hsproof.kernel.limits import within
@@ -14,11 +14,7 @@ def lightest_point(function: Function, value: int, costs: list[int]) -> tuple[in
     """The least sum of the true variables' costs where f has this value, and an index with it."""
     gate = function.output
     if len(function.gates) == 1 and isinstance(gate, Threshold):
-        weights, quota = on_bits(gate if value > 0 else gate.negated())
-        gains = [0] * function.n
-        for variable, weight in zip(gate.inputs, weights, strict=True):
-            gains[variable - 1] += weight
-        return _knapsack(gains, quota, costs)
+        return _knapsack(*by_variable(gate if value > 0 else gate.negated(), function.n), costs)
     within(function.n, MAX_LISTED_VARIABLES, "variables, unless the function is one comparison")
     indices = np.flatnonzero(truth_table(function) == value)
     if not len(indices):
