@@ -1,0 +1,50 @@
+"""The pages for a referee keep up with the kernel."""
+
+import re
+from typing import get_args
+
+import pytest
+
+from hsproof.kernel.rulebook import CLAIM_TYPES, STEP_SCHEMAS
+from tools import kernel_size
+
+FORMAT = kernel_size.ROOT / "docs" / "format"
+RULES = {rule for rules in STEP_SCHEMAS.values() for rule in get_args(rules) or [rules]}
+
+
+def page_of(record):
+    return record.__module__.split(".")[2] + ".md"
+
+
+def test_the_counts_of_lines_are_current():
+    expected = pytest.approx(kernel_size.counts(), rel=0.05)
+    assert kernel_size.stated() == expected, "run `python -m tools.kernel_size`"
+
+
+def test_a_kind_counts_the_rules_of_its_subgoals_and_no_others():
+    areas = {file.parent.name for file in kernel_size.trusted("degree")}
+    assert areas == {"kernel", "degree", "symmetry", "composition"}
+
+
+def test_the_format_lists_every_kind_with_its_page():
+    text = (FORMAT / "README.md").read_text("utf-8")
+    listed = dict(re.findall(r"^\| `([\w-]+)` \|.*\((\w+\.md)\) \|$", text, re.M))
+    assert listed == {kind: page_of(claim) for kind, claim in CLAIM_TYPES.items()}
+
+
+def test_every_kind_and_rule_is_specified_with_its_fields():
+    names = {claim: kind for kind, claim in CLAIM_TYPES.items()}
+    names |= {rule: rule.__struct_config__.tag for rule in RULES}
+    missing = [
+        (name, word)
+        for record, name in names.items()
+        for word in (name, *record.__struct_fields__)
+        if f"`{word}`" not in (FORMAT / page_of(record)).read_text("utf-8")
+    ]
+    assert missing == []
+
+
+@pytest.mark.parametrize("page", sorted(FORMAT.glob("*.md")), ids=lambda page: page.name)
+def test_every_list_of_lemmas_is_linked(page):
+    assert "\n## Lemmas taken as given\n" in page.read_text("utf-8")
+    assert f"(format/{page.name}#lemmas-taken-as-given)" in kernel_size.PAGE.read_text("utf-8")
