@@ -100,6 +100,24 @@ def test_copies_of_a_module_may_read_their_variables_in_different_orders():
     assert found.coefficient({1, 6}) == 3 * found.coefficient({1, 4}) != 0
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_shuffled_copies_under_one_gate_agree_with_the_table(monkeypatch, seed):
+    rng = random.Random(seed)
+    variables = rng.sample(range(1, 13), 12)
+    copies = [read_once(random.Random(seed), variables[i::3]) for i in range(3)]
+    function = read_function(f"{rng.choice(['and', 'xor', 'maj'])}({', '.join(copies)})", 12)
+    sets = [rng.sample(variables, size) for size in (1, 2, 3, 3, 4, 6)]
+
+    def facts():
+        found = Analysis(function)
+        return found.levels, found.influences, list(map(found.coefficient, sets))
+
+    expected = facts()
+    monkeypatch.setattr(analysis, "ALWAYS_TABULATED", 4)
+    monkeypatch.setattr(analysis, "MAX_TABLE_VARIABLES", 4)
+    assert facts() == expected
+
+
 @pytest.mark.parametrize("text", ["sum(x1..x90) >= 7", "3*sum(x1..x70) - 2*sum(x71..x99) = 4"])
 def test_long_sums_carry_correctly(text):
     function = simplified(read_function(text))
