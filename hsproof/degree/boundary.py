@@ -3,7 +3,7 @@
 import numpy as np
 
 from hsproof.degree.bounds import Deadline
-from hsproof.kernel.evaluation import values_at
+from hsproof.kernel.evaluation import on_bits, values_at
 from hsproof.kernel.function import Function, Threshold
 from hsproof.kernel.integers import Array
 
@@ -48,8 +48,7 @@ def _solve_for(function: Function, sign: int, deadline: Deadline) -> Array | Non
     n, wires = function.n, function.n + len(gates)
     matrix, low, high = lil_array((len(gates), wires)), [], []
     for row, gate in enumerate(gates):
-        weights = [int(weight) for weight in gate.weights]
-        quota = (int(gate.threshold) + sum(weights) + 1) // 2
+        weights, quota = on_bits(gate)
         # The sum less the quota lies in [0, span) if the gate is true, and in [-span, 0) if not.
         span = int(gate.reach) + 1
         matrix[row, [wire - 1 for wire in gate.inputs]] = weights

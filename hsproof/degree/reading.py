@@ -38,13 +38,19 @@ def multilinear(proof: Explicit, variables: Sequence[int], degree: int) -> Multi
     return Multilinear(variables, masks[used], coefficients[used], int(proof.denominator or 1))
 
 
-def through_sign_changes(proof: SignChanges, function: Function) -> OfCounts:
-    """The product with a root just after each count at which the sign is about to change."""
+def sign_roots(proof: SignChanges, function: Function) -> tuple[int, list[int]]:
+    """The last sign, and a value of the block's sum of +1 and -1 within each change of sign."""
     signs = Grid(function, [proof.block]).table()
     counts = np.flatnonzero(signs)
-    roots = counts[:-1][np.diff(signs[counts]) != 0].tolist()
-    first = int(signs[counts[0]]) if len(counts) else 1
-    values = [first * prod(2 * (root - k) + 1 for root in roots) for k in range(len(roots) + 1)]
+    before = counts[:-1][np.diff(signs[counts]) != 0]
+    last = int(signs[counts[-1]]) if len(counts) else 1
+    return last, (2 * before + 1 - len(proof.block)).tolist()
+
+
+def through_sign_changes(proof: SignChanges, function: Function) -> OfCounts:
+    """The product with a root just after each count at which the sign is about to change."""
+    (sign, roots), size = sign_roots(proof, function), len(proof.block)
+    values = [sign * prod(2 * k - size - root for root in roots) for k in range(len(roots) + 1)]
     # Newton's forward differences are the coefficients of the binomials.
     column, coefficients = np.array(values, object), []
     while len(column):

@@ -10,9 +10,9 @@ import numpy as np
 from flint import fmpq, fmpq_mpoly_ctx
 
 from hsproof.degree.grid.exchange import divided_difference
+from hsproof.degree.reading import sign_roots
 from hsproof.degree.rows import primitive
 from hsproof.kernel.degree.goals import DegreeAtLeast, DegreeAtMost
-from hsproof.kernel.function import Function
 from hsproof.kernel.integers import Array, Integers, correlations, subset_sums
 from hsproof.kernel.limits import within
 from hsproof.kernel.symmetry.blocks import Block, Grid
@@ -28,7 +28,7 @@ def polynomial(step: GridPolynomial | SignChanges, goal: DegreeAtMost) -> tuple[
     places = _places(blocks, n)
     box = tuple(range(len(block) + 1) for block in blocks)
     if isinstance(step, SignChanges):
-        sign, roots = _roots(step, goal.function)
+        sign, roots = sign_roots(step, goal.function)
         values = Integers(sign * prod(2 * k - len(step.block) - r for r in roots) for k in box[0])
     else:
         sizes = list(map(len, blocks))
@@ -82,7 +82,7 @@ def in_block_sums(
         for symbol, block in zip(symbols, blocks, strict=True)
     }
     if isinstance(step, SignChanges):
-        sign, roots = _roots(step, goal.function)
+        sign, roots = sign_roots(step, goal.function)
         return sympy.Mul(sign, *(symbols[0] - root for root in roots)), sums
     ring = fmpq_mpoly_ctx.get(tuple(map(str, symbols)), "lex")
     falling = [[ring.constant(1)] for _ in blocks]
@@ -124,12 +124,3 @@ def _places(blocks: tuple[Block, ...], n: int) -> Array:
             origin += stride * (literal < 0)
         stride *= len(block) + 1
     return subset_sums(steps).astype(np.int64) + origin
-
-
-def _roots(step: SignChanges, function: Function) -> tuple[int, list[int]]:
-    """The last sign, and a value of the block sum within each change of sign."""
-    table = Grid(function, [step.block]).table()
-    defined = np.flatnonzero(table)
-    before = defined[:-1][np.diff(table[defined]) != 0]
-    sign = int(table[defined[-1]]) if len(defined) else 1
-    return sign, (2 * before + 1 - len(step.block)).tolist()
