@@ -17,7 +17,7 @@ from hsproof.kernel.checker import Theorem, certify
 from hsproof.kernel.errors import InputError, LimitError
 from hsproof.kernel.function import Function
 from hsproof.kernel.limits import MAX_TABLE_VARIABLES
-from hsproof.kernel.spectrum import Analysis, noise_polynomial
+from hsproof.kernel.spectrum import Analysis
 from hsproof.kernel.spectrum.claims import Noise, Recompute, SpectrumFacts, Tail
 from hsproof.readers import FunctionLike, NumberLike, read_number, read_total
 from hsproof.support.formulas import Formula, WrittenTerm, power_terms
@@ -163,7 +163,7 @@ class Spectrum(Result):
     @cached_property
     def noise_polynomial(self) -> Polynomial:
         """The noise sensitivity, in `eps`."""
-        return Polynomial(noise_polynomial(self.analysis.levels), "eps")
+        return Polynomial((1 - self.analysis.stability(fmpq_poly([1, -2]))) / 2, "eps")
 
     @property
     def stability_polynomial(self) -> Polynomial:

@@ -133,10 +133,6 @@ class Function(Record, frozen=True):
         """The gate on a wire. A variable counts as the threshold that copies it."""
         return self.gates[wire - self.n - 1] if wire > self.n else copying(wire)
 
-    def at(self, wire: int) -> "Function":
-        """The function of x1..xn that a wire carries."""
-        return cone(self.n, self.gates, self.gate(wire))
-
 
 def copying(wire: int, sign: int = 1) -> Threshold:
     """The gate that gives a wire's value, or its negation."""

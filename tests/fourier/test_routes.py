@@ -9,7 +9,7 @@ from flint import fmpq
 
 from hsproof.kernel.errors import LimitError
 from hsproof.kernel.simplification import simplified
-from hsproof.kernel.spectrum import Analysis, analysis, noise_polynomial
+from hsproof.kernel.spectrum import Analysis, analysis
 from hsproof.kernel.spectrum.branching import Branching
 from hsproof.kernel.spectrum.counts import Counts
 from hsproof.kernel.spectrum.distances import Distances
@@ -87,7 +87,7 @@ def test_routes_agree_with_the_definitions(favoured):
             sum(c * c for mask, c in enumerate(coefficients) if mask.bit_count() == d)
             for d in range(n + 1)
         ]
-        assert exact(noise_polynomial(found.levels)(fmpq(seed % 8, 7))) == noise
+        assert exact(found.stability(1 - 2 * fmpq(seed % 8, 7))) == 1 - 2 * noise
         taken += any(type(part.route) is favoured for part in found._plan(1, 2, True).values())
     assert taken >= 20
 

@@ -249,28 +249,3 @@ class Analysis:
 def _price(route: Route, words: int, pairs: bool, room: int) -> int:
     work, memory = route.cost(words, pairs)
     return work if memory <= room else MAX_OPERATIONS + 1
-
-
-def level_weights(function: Function) -> list[fmpq]:
-    """W^0..W^n of a total function."""
-    return Analysis(function).levels
-
-
-def probability(function: Function) -> fmpq:
-    """The probability that a total function is true."""
-    return Analysis(function).probability
-
-
-def influences(function: Function) -> list[fmpq]:
-    """The influences of x1..xn on a total function."""
-    return Analysis(function).influences
-
-
-def stability_polynomial(levels: list[fmpq]) -> fmpq_poly:
-    """The stability as a polynomial in rho."""
-    return fmpq_poly(levels)
-
-
-def noise_polynomial(levels: list[fmpq]) -> fmpq_poly:
-    """The noise sensitivity as a polynomial in eps: (1 - stability(1 - 2 eps)) / 2."""
-    return (1 - fmpq_poly(levels)(fmpq_poly([1, -2]))) / 2
