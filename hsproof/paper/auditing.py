@@ -12,6 +12,7 @@ from hsproof.paper.entries import Entry, Paper
 from hsproof.paper.findings import Audit, Finding
 from hsproof.paper.kos import KOS
 from hsproof.paper.lecture import LECTURE
+from hsproof.support.extras import MissingExtra
 from hsproof.support.numbers import abridged
 
 PAPERS = (KOS, LECTURE)
@@ -53,6 +54,8 @@ def audit(
 def _attempt(check: Check) -> bytes:
     try:
         outcome = check.run()
+    except MissingExtra as error:
+        outcome = Outcome(missing=str(error))
     except (Inconclusive, InputError) as error:
         outcome = Outcome(error=str(error))
     except Exception as error:  # Even a bug in one prover must leave the other entries standing.

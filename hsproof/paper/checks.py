@@ -34,6 +34,8 @@ class Outcome(msgspec.Struct, frozen=True):
     remark: str | None = None
     value: str | None = None
     error: str | None = None
+    # The install command, if the check needs an extra that is absent.
+    missing: str | None = None
 
 
 def sized(text: str, deep: bool) -> str:

@@ -28,12 +28,13 @@ class Judgement(Result):
         self.statement = sized(statement.text, deep)
         self.scope = statement.scope and sized(statement.scope, deep)
         self.verdict: str | None = "proved" if statement.is_general else "checked"
-        if not self.outcomes:
-            self.verdict = "not-checkable"
-        elif any(outcome.refutes for outcome in self.outcomes):
+        self.missing = next((each.missing for each in self.outcomes if each.missing), None)
+        if any(outcome.refutes for outcome in self.outcomes):
             self.verdict = "refuted"
         elif any(outcome.error for outcome in self.outcomes):
             self.verdict = None
+        elif self.missing or not self.outcomes:
+            self.verdict = "not-checkable"
 
     def headline(self) -> str:
         return f"{self.verdict or 'failed'}: {self.statement}"
@@ -53,7 +54,8 @@ class Finding(Result):
     def __init__(self, entry: Entry, known: Mapping[Check, Outcome], deep: bool) -> None:
         self.entry, self.id, self.own = entry, entry.id, Judgement(entry.statement, known, deep)
         self.verdict, self.statement = self.own.verdict, self.own.statement
-        self.scope, self.reason, self.note = self.own.scope, entry.reason, entry.note
+        self.scope, self.note = self.own.scope, entry.note
+        self.reason = entry.reason or self.own.missing
         self.vacuous = entry.vacuous
         refuting = next((each for each in self.own.outcomes if each.refutes), None)
         self.fault = entry.fault if refuting else None
@@ -172,10 +174,11 @@ class Audit(Result):
                 for fault in Fault
             },
             "Vacuous in part": [(each, each.vacuous) for each in self.claims if each.vacuous],
+            "Not checkable": [(each, each.reason) for each in self.claims if each.reason],
             "The other entries": [
                 (each, textwrap.shorten(each.statement, 58, placeholder=" ..."))
                 for each in self.claims
-                if not (each.error or each.fault or each.vacuous)
+                if not (each.error or each.fault or each.vacuous or each.reason)
             ],
         }
         width = max((len(claim.id) for claim in self.claims), default=0)

@@ -2,6 +2,7 @@ import json
 import re
 from dataclasses import replace
 from fractions import Fraction
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +13,7 @@ import hsproof
 from hsproof.paper import PAPERS, Claim, Entry, Fault, Paper, mathml, repair
 from hsproof.paper.checks import Construction, Learner, ProductAutomaton, sized
 from hsproof.readers.claims import ClaimReader
+from hsproof.support.extras import needing
 
 ROOT = Path(__file__).resolve().parents[2]
 ENTRIES = {entry.id: entry for paper in PAPERS for entry in paper.entries}
@@ -190,6 +192,18 @@ def test_a_crash_in_a_prover_is_reported(cli, monkeypatch):
     first, second = outcome.json["claims"]
     assert (outcome.status, first["verdict"], second["verdict"]) == (3, None, "proved")
     assert first["error"].startswith("ZeroDivisionError")
+
+
+def test_an_entry_that_needs_an_absent_extra_is_not_checked(monkeypatch):
+    def absent(_):
+        with needing("learn"):
+            import_module("no_such_package")
+
+    monkeypatch.setattr("hsproof.paper.checks.QueryLearner.run", absent)
+    report = hsproof.audit("kos-38")
+    assert (report["kos-38"].verdict, report["kos-38"].certificates) == ("not-checkable", [])
+    assert 'pip install ".[learn]"' in repr(report)
+    assert report.exit_status == 0
 
 
 def test_deep_widens_the_ranges():
