@@ -4,6 +4,7 @@ Each case runs in a process of its own, so that its peak memory is its own.
 """
 
 import argparse
+import compileall
 import importlib
 import json
 import pkgutil
@@ -16,7 +17,15 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import cases
-from benchmarks.harness import Case, PeerMissing, Setting, hsproof_command, run_process, seconds
+from benchmarks.harness import (
+    ROOT,
+    Case,
+    PeerMissing,
+    Setting,
+    hsproof_command,
+    run_process,
+    seconds,
+)
 
 _HEADER = "| job | API | command | peak memory | peer: its time, our speed-up, goal |"
 
@@ -88,7 +97,7 @@ def _cases(topic: str) -> list:
     return importlib.import_module(f"benchmarks.cases.{topic}").CASES
 
 
-def _in_new_process(*arguments: object) -> dict | None:
+def _in_new_process(*arguments: object):
     command = [sys.executable, "-m", "benchmarks", "--one", json.dumps(arguments)]
     output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     return json.loads(output.splitlines()[-1])
@@ -103,13 +112,17 @@ def main() -> int:
     parser.add_argument("--one", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.one:
-        print(json.dumps(measure(*json.loads(options.one))))
+        # The parent imports no case, since a child's peak memory starts from its parent's.
+        topic, *rest = json.loads(options.one)
+        print(json.dumps(measure(topic, *rest) if rest else len(_cases(topic))))
         return 0
+    # An installed package comes compiled, as the peers do.
+    compileall.compile_dir(ROOT / "hsproof", quiet=1)
     print(f"Seed {options.seed}.")
     failures = 0
     for topic, _, words in (choice.partition(":") for choice in options.topics):
         print(f"\n### {topic}\n\n{_HEADER}\n{'|---' * 5}|")
-        for number in range(len(_cases(topic))):
+        for number in range(_in_new_process(topic)):
             try:
                 if first := _in_new_process(topic, number, options.seed, words, options.peers):
                     seeds = range(options.seed + 1, options.seed + first["seeds"])

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -113,6 +114,8 @@ def _cores(workers: int | None, tasks: int) -> Iterator[_Pool]:
     # Unlike multiprocessing, loky neither forks this process nor runs the user's script again.
     import loky
 
+    # loky takes a worker that has loaded a large class for one that leaks, and replaces it safely.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
     count = min(workers or loky.cpu_count(), tasks)
     threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     executor = loky.ProcessPoolExecutor(

@@ -46,7 +46,7 @@ class Threshold(Record, frozen=True, tag_field="gate", tag="threshold"):
     @property
     def is_or(self) -> bool:
         """Whether the gate is true just when some input has the sign of its weight."""
-        return self.negated().is_and
+        return 0 < self.reach + self.threshold <= 2 * min(map(abs, self.weights), default=fmpz(0))
 
     def negated(self) -> "Threshold":
         return Threshold(self.inputs, tuple(-weight for weight in self.weights), 1 - self.threshold)

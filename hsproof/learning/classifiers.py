@@ -32,13 +32,13 @@ class _SignClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from rows of 0/1, Boolean or ±1 features, with any two labels."""
         X, y = validate_data(self, X, y)
-        classes, codes = np.unique(y, return_inverse=True)
+        classes = np.unique(y)
         if len(classes) > 2:
             check_classification_targets(y)
             raise InputError(
                 f"Only binary classification is supported. There are {len(classes)} labels."
             )
-        self.polynomial_ = self._learn(self._points(X), codes == len(classes) - 1)
+        self.polynomial_ = self._learn(self._points(X), y == classes[-1])
         self.classes_, self.degree_ = classes, self.polynomial_.basis.degree
         return self
 

@@ -48,7 +48,11 @@ class Examples:
 
     def varying_columns(self) -> Array:
         """The columns that are not constant. A constant one would only repeat other monomials."""
-        return np.flatnonzero(self.points.any(axis=0) & ~self.points.all(axis=0))
+        # Nearly every column varies within the first few rows, which spares a pass over the rest.
+        varies = (self.points[:64] != self.points[:1]).any(axis=0)
+        rest = self.points[:, ~varies]
+        varies[~varies] = (rest != rest[:1]).any(axis=0)
+        return np.flatnonzero(varies)
 
     def first_copies(self) -> Array:
         """For each row, the first row with the same point."""
@@ -57,10 +61,11 @@ class Examples:
 
     def contradiction(self) -> str | None:
         """Words that name the rows which give one point both labels, if any do."""
+        keys = np.sort(2 * indices_of(self.points) + (self.weights > 0))
+        if not np.any(keys[1:] ^ keys[:-1] == 1):
+            return None
         first, labels = self.first_copies(), self.labels
         clashes = np.flatnonzero(labels != labels[first])
-        if not len(clashes):
-            return None
         names = np.arange(len(self)) if self.lines is None else self.lines
         pairs = ", ".join(f"{names[first[row]]} and {names[row]}" for row in clashes[:5])
         more = f" and {len(clashes) - 5:,} more pairs" if len(clashes) > 5 else ""

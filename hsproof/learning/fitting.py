@@ -33,7 +33,8 @@ def averaged(batches: Iterable[Examples], columns: Array, degree: int) -> Polyno
     basis, progress = Basis(len(columns), degree), Progress("learn")
     sums, count = np.zeros(basis.size, np.int64), 0
     for batch in batches:
-        sums += basis.sums(batch.points[:, columns], batch.weights)
+        is_whole = len(columns) == batch.points.shape[1]
+        sums += basis.sums(batch.points if is_whole else batch.points[:, columns], batch.weights)
         count += int(np.abs(batch.weights).sum())
         progress.update(f"{count:,} examples averaged")
     return Polynomial(basis, columns, sums, count)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from hsproof.kernel.errors import LimitError
+from hsproof.kernel.function import pack
 from hsproof.kernel.integers import Array, Integers, correlations, polynomial_values
 from hsproof.kernel.learning.hypotheses import Terms
 from hsproof.kernel.limits import within
@@ -37,12 +38,14 @@ def monomial_count(n: int, degree: int) -> int:
 
 def indices_of(points: Array) -> Array:
     """The index of each row of a Boolean matrix."""
-    rows = np.packbits(points, axis=1, bitorder="little")
-    if points.shape[1] > 62:
+    count, n = points.shape
+    if n > 62:
+        rows = np.packbits(points, axis=1, bitorder="little")
         return np.array([int.from_bytes(row.tobytes(), "little") for row in rows], object)
-    words = np.zeros((len(rows), 8), np.uint8)
-    words[:, : rows.shape[1]] = rows
-    return words.view("<i8").ravel()
+    # Packing one long row is many times quicker than packing many short ones.
+    padded = np.zeros((count, 32 if n <= 32 else 64), bool)
+    padded[:, :n] = points
+    return pack(padded).view("<u4" if n <= 32 else "<i8").astype(np.int64)
 
 
 class Basis:

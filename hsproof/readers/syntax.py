@@ -1,7 +1,9 @@
 """From text to a value, through a lark grammar: what the expression and claim readers share."""
 
+import gc
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cache
 from itertools import accumulate
@@ -29,6 +31,19 @@ def relation_of(token: str) -> str:
     return _RELATIONS.get(token, str(token))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A long text's tree has no cycles, and scanning it for them doubles the time to read it."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def parse(grammar: str, text: str, build: Callable[[str, list[Any]], Any]) -> Any:
     """Parse text in any letter case, and fold the tree from its leaves by `build(rule, children)`.
 
