@@ -5,11 +5,12 @@ LEAN ?= lean
 .PHONY: demo test test-lean lint bench mutants fuzz
 
 demo: .venv/.product
-	$(BIN)/hsproof degree examples/canada.txt -o .venv/canada.json
-	$(BIN)/hsproof check .venv/canada.json --function examples/canada.txt
+	mkdir -p build
+	$(BIN)/hsproof degree examples/canada.txt -o build/canada.json
+	$(BIN)/hsproof check build/canada.json --function examples/canada.txt
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto
 
 test-lean: .venv/.dev
 	LEAN="$(LEAN)" $(BIN)/pytest -q -m lean tests/export
