@@ -66,9 +66,7 @@ def _degree(
     from hsproof.degree.result import DegreeResult
     from hsproof.degree.supervision import run_apart, run_here
 
-    if timeout is not None and not timeout > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
-    deadline = Deadline(timeout)
+    deadline = Deadline.from_option(timeout)
     exact = None if error is None else read_number(error, "the error")
     if exact is not None and exact < 0:
         raise InputError("the error must not be negative")

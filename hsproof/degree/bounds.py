@@ -7,6 +7,7 @@ from collections.abc import Callable
 from flint import fmpq
 
 from hsproof.kernel.degree.reductions import Interpolation
+from hsproof.kernel.errors import InputError
 from hsproof.kernel.function import Function
 from hsproof.kernel.simplification import simplified
 from hsproof.kernel.steps import Proof
@@ -24,6 +25,12 @@ class Deadline:
         self._end = math.inf if seconds is None else time.monotonic() + seconds
         self._progress = Progress("degree")
         self.stage = ""
+
+    @classmethod
+    def from_option(cls, seconds: float | None) -> "Deadline":
+        if seconds is not None and not seconds > 0:
+            raise InputError(f"the timeout must be a positive number of seconds, not {seconds}")
+        return cls(seconds)
 
     @property
     def remaining(self) -> float:

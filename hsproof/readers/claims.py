@@ -9,7 +9,15 @@ from lark import Token
 
 from hsproof.kernel.claims.language import LANGUAGE, QUANTITIES, RELATIONS
 from hsproof.kernel.claims.ranges import Range
-from hsproof.kernel.claims.terms import MAX_TERM_DEPTH, Formula, Term, indices
+from hsproof.kernel.claims.terms import (
+    MAX_TERM_DEPTH,
+    Formula,
+    Term,
+    indices,
+    names,
+    substitute,
+    subterms,
+)
 from hsproof.kernel.errors import InputError
 from hsproof.kernel.function import Function
 from hsproof.kernel.limits import within
@@ -17,6 +25,7 @@ from hsproof.readers.places import place_of
 from hsproof.readers.source import read_total
 from hsproof.readers.syntax import NUMBER, RELATION, number_of, parse, relation_of, unknown_name
 
+MAX_POWER_DIGITS = 10**18
 _GRAMMAR = rf"""
 start: any | range
 range: NAME IN sum ".." sum -> integers
@@ -56,6 +65,15 @@ _SPELLED = {name.lower(): name for name in LANGUAGE if name.isidentifier() and n
 _SPELLED["ln"] = "log"
 _QUANTITY_CALL = re.compile(rf"\b({'|'.join(QUANTITIES)})\(", re.IGNORECASE)
 _INFINITE = ("inf",)
+
+
+def _refuse_tower(term: Term) -> None:
+    """Refuse a power of plain numbers that no enclosure could tell from infinity or zero."""
+    if isinstance(term, tuple) and term[0] == "^" and not names(term):
+        base, exponent = (substitute(part, {}) for part in term[1:])
+        if isinstance(base, fmpq) and isinstance(exponent, fmpq) and base != 0:
+            bits = abs(base.p.bit_length() - base.q.bit_length()) * abs(exponent).floor()
+            within(int(bits) * 3 // 10, MAX_POWER_DIGITS, "digits in a power")
 
 
 class ClaimReader:
@@ -110,6 +128,8 @@ class ClaimReader:
             raise place_of(text, token.start_pos or 0, self._complaint(str(token)))
         ends = (found.low, found.high) if isinstance(found, Range) else (found,)
         within(max(map(_depth, ends)), MAX_TERM_DEPTH - 10, "depth of a claim")
+        for part in subterms(("+", *ends)):
+            _refuse_tower(part)
         return found
 
     def _masked(self, text: str) -> str:

@@ -26,6 +26,8 @@ class HasCircuit(Protocol):
     circuit: Function
 
 
+_PATH = re.compile(r"[^\s()\[\]]+|[^#\n]*\.(txt|opb|cnf|pla|npy|gz)", re.IGNORECASE)
+
 FunctionLike = PathLike | Array | list[int] | list[bool] | Function | HasCircuit
 NumberLike = str | int | float | Fraction | fmpz | fmpq
 
@@ -79,9 +81,9 @@ def _read_text_or_path(text: str, column: int | None) -> Function:
     except InputError as error:
         if os.path.exists(text):
             return _read_file(Path(text), column)
-        # Text with an operator in it was meant as an expression, whatever else it might be.
-        if isinstance(error, LimitError) or not re.fullmatch(r"[^\s()\[\]]+", text):
+        if isinstance(error, LimitError) or not _PATH.fullmatch(text):
             raise
+        # Text with an operator in it may have been meant as an expression after all.
         meant = f"; as an expression: {error}" if re.search(r"[<>=&|*+^−]|\d\.\.", text) else ""
         raise InputError(f"{abridged(text)}: no such file{meant}") from None
     _refuse_column(column)

@@ -92,8 +92,9 @@ def minimal_weight(
     >>> result.weight, result.weights, result.threshold
     (3, [1, 1], 1)
     """
+    deadline = Deadline.from_option(timeout)
     circuit = read_total(function, "weight", n, column)
     variables = simplified(circuit).support
     within(len(variables), MAX_WEIGHT_VARIABLES, "variables for weight")
-    outcome = search(on_variables(circuit, variables), variables, Deadline(timeout))
+    outcome = search(on_variables(circuit, variables), variables, deadline)
     return MinimalWeight(circuit, variables, outcome)

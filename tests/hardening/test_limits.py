@@ -222,3 +222,10 @@ def test_a_gzip_bomb_is_refused(cli, tmp_path, command, name):
     outcome = cli(command, tmp_path / name)
     assert outcome.status == 2
     assert "past the limit of 268,435,456 bytes" in outcome.out + outcome.err
+
+
+def test_a_tower_of_powers_in_a_claim_is_refused(cli):
+    outcome = cli("prove", "2^(2^(2^99)) > 3")
+    assert outcome.status == 2
+    assert "digits in a power" in outcome.err
+    assert cli("prove", "(1 + 2^-70)^(2^70) < 3").status == 0

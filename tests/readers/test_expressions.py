@@ -83,6 +83,7 @@ def test_meaning(text, n, meaning):
         ("table(0x-8)", "digits"),
         ("x1 & table(01-1)", "outermost"),
         ("missing.cnf", "missing.cnf: no such file"),
+        ("my rule (2).txt", "no such file"),
         ("  ", "no expression"),
     ],
 )
