@@ -40,7 +40,8 @@ def measure(topic: str, number: int, seed: int, words: str, peers: bool) -> dict
         peaks = []
         if case.api:
             row["api"] = seconds(case.api, case.reset)
-            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024)
+            whose = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+            peaks += [resource.getrusage(who).ru_maxrss * 1024 for who in whose]
         if case.command:
             command = hsproof_command(*case.command)
             row["command"] = seconds(

@@ -106,11 +106,11 @@ def read_once_intersection(setting: Setting) -> Case:
     )
 
 
-def nested_circuit(setting: Setting) -> Case:
+def nested_circuit(n: int, setting: Setting) -> Case:
     rng = random.Random(setting.seed)
-    text = f"maj({', '.join(_halfspace(_weights(rng, 30, 10**9)) for _ in range(3))})"
+    text = f"maj({', '.join(_halfspace(_weights(rng, n, 10**9)) for _ in range(3))})"
     return Case(
-        "level weights and influences of a majority of three halfspaces, n = 30",
+        f"level weights and influences of a majority of three halfspaces, n = {n}",
         _ask(text, "levels", "influences"),
         ["spectrum", text],
     )
@@ -149,7 +149,7 @@ CASES = [
     electoral_college,
     large_majority,
     read_once_intersection,
-    nested_circuit,
+    *(partial(nested_circuit, n) for n in (28, 32)),
     moderate_halfspace,
     certified_tail,
     *(partial(true_points, n) for n in (10, 200)),
