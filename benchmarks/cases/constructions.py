@@ -11,6 +11,7 @@ import hsproof
 from benchmarks.harness import EXAMPLES, Case, Peer, PeerMissing, Setting, seconds
 from hsproof.approximation.zolotarev import of_degree
 from hsproof.constructions import amplifiers, best, paper
+from hsproof.kernel.checker import verify
 
 
 def _forget() -> None:
@@ -95,8 +96,8 @@ def theorem_29_expanded(setting: Setting) -> Case:
     return _ptf(setting, job, _intersection(forms), "rational", [peer])
 
 
-def degree_9_approximant(setting: Setting) -> Case:
-    peers = [
+def _sollya() -> list[Peer]:
+    return [
         Peer(
             "Sollya supnorm, 1 against N/M",
             partial(_supnorm, "1, ({N})/({M}), [1;1024], absolute"),
@@ -109,7 +110,17 @@ def degree_9_approximant(setting: Setting) -> Case:
             goal=50,
         ),
     ]
-    return _sign("sign: degree 9 on [1, 1024]", 1024, "1/40", peers=peers)
+
+
+def degree_9_approximant(setting: Setting) -> Case:
+    return _sign("sign: degree 9 on [1, 1024]", 1024, "1/40", peers=_sollya())
+
+
+def degree_9_checked(setting: Setting) -> Case:
+    certificate = hsproof.sign_approximant(1024, "1/40").certified().certificate
+    return Case(
+        "the same, only the proof of its error", partial(verify, certificate), None, _sollya()
+    )
 
 
 def small_approximant(setting: Setting) -> Case:
@@ -147,6 +158,7 @@ def decision_list(setting: Setting) -> Case:
 CASES = [
     theorem_29_expanded,
     degree_9_approximant,
+    degree_9_checked,
     small_approximant,
     widest_zolotarev,
     widest_newman,
