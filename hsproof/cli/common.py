@@ -25,6 +25,15 @@ def writable(path: Path | None) -> Path | None:
     return path
 
 
+def _drawable(path: Path | None) -> Path | None:
+    if path is not None:
+        from hsproof.reports.plots import require_drawable
+
+        writable(path)
+        require_drawable(path)
+    return path
+
+
 FunctionArgument = Annotated[
     str, typer.Argument(metavar="FUNCTION", help="An expression, or a file that holds a function.")
 ]
@@ -35,6 +44,10 @@ ColumnOption = Annotated[
     int | None, typer.Option("--column", metavar="K", help="The output of a PLA file, from 1.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+PlotOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", callback=_drawable, help="Draw to a .png, .svg or .pdf file."),
+]
 OutputOption = Annotated[
     Path | None,
     typer.Option(

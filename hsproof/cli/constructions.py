@@ -1,6 +1,5 @@
 """`hsproof sign` and `hsproof ptf`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,9 +9,9 @@ from hsproof.cli.common import (
     FunctionArgument,
     JsonOption,
     OutputOption,
+    PlotOption,
     VariablesOption,
     finish,
-    writable,
 )
 
 commands = typer.Typer()
@@ -27,10 +26,7 @@ def sign(
     reach: Annotated[str, typer.Option("--range", metavar="R", help="Approximate on [1, R].")],
     error: Annotated[str, typer.Option(metavar="E", help="Stay within E of 1.")],
     family: Annotated[str, typer.Option(metavar="NAME", help=f"{_FAMILIES}.")] = "zolotarev",
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", callback=writable, help="Draw to a .png, .svg or .pdf file."),
-    ] = None,
+    plot: PlotOption = None,
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -38,8 +34,6 @@ def sign(
     from hsproof.approximation import sign_approximant
     from hsproof.reports import plots
 
-    if plot is not None:
-        plots.require_drawable(plot)
     result = sign_approximant(reach, error, family)
     if plot is not None:
         plots.plot_approximant(result, plot)

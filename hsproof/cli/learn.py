@@ -9,6 +9,7 @@ from hsproof.cli.common import (
     ColumnOption,
     JsonOption,
     OutputOption,
+    PlotOption,
     VariablesOption,
     finish,
     writable,
@@ -58,14 +59,7 @@ def learn(
     equivalence: Annotated[
         bool, typer.Option("--equivalence", help="ptf: use equivalence queries, not examples.")
     ] = False,
-    plot: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            callback=writable,
-            help="Draw the learning curve to a .png, .svg or .pdf file.",
-        ),
-    ] = None,
+    plot: PlotOption = None,
     dot: Annotated[
         Path | None,
         typer.Option(metavar="FILE", callback=writable, help="automaton: write it for Graphviz."),
@@ -79,11 +73,8 @@ def learn(
     from hsproof import learning
     from hsproof.learning.automata import Automaton
     from hsproof.reports.learning_curve import plot_learning_curve
-    from hsproof.reports.plots import require_drawable
     from hsproof.support.files import write_bytes
 
-    if plot is not None:
-        require_drawable(plot)
     if dot is not None and method != "automaton":
         raise InputError("--dot is for --method automaton")
     result = learning.learn(

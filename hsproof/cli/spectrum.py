@@ -1,7 +1,6 @@
 """`hsproof spectrum`."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,9 +10,9 @@ from hsproof.cli.common import (
     FunctionArgument,
     JsonOption,
     OutputOption,
+    PlotOption,
     VariablesOption,
     finish,
-    writable,
 )
 from hsproof.kernel.errors import InputError
 
@@ -44,10 +43,7 @@ def spectrum(
     largest: Annotated[
         int | None, typer.Option(metavar="K", help="Give the K largest coefficients.")
     ] = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", callback=writable, help="Draw to a .png, .svg or .pdf file."),
-    ] = None,
+    plot: PlotOption = None,
     n: VariablesOption = None,
     column: ColumnOption = None,
     output: OutputOption = None,
@@ -57,8 +53,6 @@ def spectrum(
     from hsproof import fourier
     from hsproof.reports import plots
 
-    if plot is not None:
-        plots.require_drawable(plot)
     result = fourier.spectrum(
         function,
         noise,
